@@ -1,0 +1,80 @@
+# `make` builds build/bankviz, `make run` opens it, `make test` runs the tests.
+
+CFLAGS ?= -O3 -g
+BUILD ?= build
+PKG_CONFIG ?= pkg-config
+
+LIBRARIES := ncursesw yaml-0.1 jansson
+TEST_LIBRARIES := criterion vterm
+WARNINGS := -Wall -Wextra -Wconversion
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# Recursive on purpose: pkg-config is asked only after missing packages are installed.
+PROJECT_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -Isrc \
+	$(filter-out -D%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))) $(CPPFLAGS)
+TEST_FLAGS = -Itests -DBANKVIZ_BINARY='"$(BUILD)/sanitized/bankviz"' \
+	$(shell $(PKG_CONFIG) --cflags $(TEST_LIBRARIES))
+PROJECT_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(LDLIBS)
+
+MAIN := src/cli/main.c
+SOURCES := $(filter-out $(MAIN),$(wildcard src/*/*.c))
+ASSETS := $(sort $(wildcard scenarios/*/*.yaml themes/*.yaml))
+TEST_SOURCES := $(wildcard tests/support/*.c tests/*/*_test.c)
+C_FILES := $(wildcard src/*/*.[ch] tests/*/*.[ch])
+
+objects = $(patsubst %.c,$(BUILD)/$(1)/%.o,$(2))
+RELEASE_OBJECTS := $(call objects,release,$(SOURCES) $(BUILD)/assets.c)
+SANITIZED_OBJECTS := $(call objects,sanitized,$(SOURCES) $(BUILD)/assets.c)
+
+.PHONY: all test lint format clean FORCE
+all: $(BUILD)/bankviz
+
+$(BUILD)/bankviz: $(call objects,release,$(MAIN)) $(RELEASE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS)
+
+$(BUILD)/sanitized/bankviz: $(call objects,sanitized,$(MAIN)) $(SANITIZED_OBJECTS)
+	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS)
+
+$(BUILD)/sanitized/run-tests: $(call objects,sanitized,$(TEST_SOURCES)) $(SANITIZED_OBJECTS)
+	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) \
+		$(shell $(PKG_CONFIG) --libs $(TEST_LIBRARIES)) -lutil
+
+$(BUILD)/release/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/sanitized/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(TEST_FLAGS) -Wall -Wextra $(SANITIZE) -O0 -MMD -MP -c -o $@ $<
+
+$(BUILD)/sanitized/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(SANITIZE) -MMD -MP -c -o $@ $<
+
+# The list is a file so that removing an asset rebuilds the table too.
+$(BUILD)/assets.list: FORCE
+	@mkdir -p $(@D)
+	@echo $(ASSETS) | cmp -s - $@ || echo $(ASSETS) >$@
+
+$(BUILD)/assets.c: src/tools/embed.sh $(BUILD)/assets.list $(ASSETS)
+	@sh src/tools/embed.sh $(ASSETS) >$@.tmp && mv $@.tmp $@
+
+# `make test ONLY='engine*/*'` runs the matching suites.
+test: $(BUILD)/sanitized/run-tests $(BUILD)/sanitized/bankviz
+	$(BUILD)/sanitized/run-tests $(if $(ONLY),--filter '$(ONLY)')
+
+# `make lint FILES='src/base/*.c'` checks some files only.
+FILES ?= $(C_FILES)
+LINTED = $(filter %.c,$(wildcard $(FILES)))
+lint:
+	clang-format --dry-run --Werror $(FILES)
+	$(if $(filter src/%,$(LINTED)),$(CC) $(PROJECT_FLAGS) $(WARNINGS) -Werror -fsyntax-only \
+		$(filter src/%,$(LINTED)))
+	printf '%s\n' $(LINTED) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS) $(TEST_FLAGS)
+
+format:
+	clang-format -i $(FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/*/*/*/*.d)

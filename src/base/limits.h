@@ -1,0 +1,21 @@
+/* Every limit on input, in one place. docs/limits.md lists them for users. */
+#ifndef BASE_LIMITS_H
+#define BASE_LIMITS_H
+
+enum {
+    LIMIT_FILE_BYTES = 8 << 20,
+    LIMIT_YAML_DEPTH = 32,
+    LIMIT_NESTING = 200,    /* brackets, statements, operators and macro calls within each other */
+    LIMIT_TOKENS = 2000000, /* read from files and made by macros, together */
+    LIMIT_INCLUDE_DEPTH = 32,
+    LIMIT_CALL_DEPTH = 64,
+    LIMIT_ARRAYS = 120,
+    LIMIT_ARRAY_BYTES = 16 << 20,
+    LIMIT_ARRAY_RANK = 8,
+    LIMIT_BLOCK_THREADS = 1024,
+    LIMIT_VARIABLE_BYTES = 192 << 20, /* the local variables of all of a block's threads */
+    LIMIT_LANES = 64,
+    LIMIT_DEFAULT_STEPS = 50000000, /* per block; --max-steps raises it */
+};
+
+#endif

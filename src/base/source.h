@@ -1,0 +1,45 @@
+/* Input text, and places in it. */
+#ifndef BASE_SOURCE_H
+#define BASE_SOURCE_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A whole file, one YAML value cut from a file, or a flag's argument. */
+typedef struct Source {
+    const char *path; /* for a flag, its name: "--block" */
+    const char *text; /* UTF-8 with \n line ends, NUL-terminated */
+    uint32_t length;
+    int line;   /* of the text's first line in the file; 0 for a flag */
+    int column; /* at which each of the text's lines starts in the file, from 1 */
+    /* Escapes or folding came between file and text, so every place is given as the start. */
+    bool decoded;
+    const struct Source *file; /* the whole file that a value was cut from, else NULL */
+} Source;
+
+/* Bytes [start, end) of a source. A NULL source is no place. */
+typedef struct {
+    const Source *source;
+    uint32_t start, end;
+} Span;
+
+/* Columns count characters. Line 0 means that there is only a path; a NULL path, no place. */
+typedef struct {
+    const char *path;
+    int line, column;
+} Position;
+
+/* Both copy their strings into the arena. */
+Source *source_of_file(Arena *arena, const char *path, const char *text, size_t length);
+Source *source_of_flag(Arena *arena, const char *flag, const char *text);
+
+Span source_span(const Source *source);
+Position span_position(Span span);
+/* The whole line on which the span starts, without its line end. */
+Span span_line(Span span);
+/* The span's text on one line: each run of white space becomes a space. */
+char *span_text(Arena *arena, Span span);
+
+#endif

@@ -1,0 +1,64 @@
+/* What running a block yields. Nothing here depends on layout or on merging being on. */
+#ifndef KERNEL_TRACE_H
+#define KERNEL_TRACE_H
+
+#include "base/op.h"
+#include "kernel/array.h"
+
+/* One access in the source, with one instruction, on one array. `a[i] += x` is two. */
+typedef struct {
+    Span span;
+    Position position;
+    const char *text;      /* "tile[threadIdx.x][j]" */
+    Op op;                 /* as written */
+    LogicalAddress sample; /* an address that it touched, to find its array */
+    bool lower_bound;      /* an atomic that retries, such as a floating-point add */
+    bool assumed_index;    /* an unknown value has reached its index */
+} Site;
+
+/* One execution of a site by the whole block: a request for each warp with an active thread. */
+typedef struct {
+    uint32_t site;
+    int32_t delta; /* bytes to add to each active address of the bundle */
+    /* A compiler drops it: a load of what is already in a register, or an overwritten store. */
+    bool redundant;
+} BundleMember;
+
+enum { BUNDLE_MAX_MEMBERS = 512, ALIGN_EXACT = 31 };
+
+/* Executions that a compiler can see side by side: the same instruction and threads, addresses
+ * that differ by constants known when compiling, and nothing between them that forbids moving
+ * them together. As written, each member is an instruction. Merged, neighbours may become one.
+ * Most bundles have one member. */
+typedef struct {
+    Op op;
+    int thread_count;                /* the block's; thread t is lane t % lanes of warp t / lanes */
+    const LogicalAddress *addresses; /* of members[0] for each thread, or LOGICAL_IDLE */
+    const BundleMember *members;     /* in order of execution; members[0].delta is 0 */
+    size_t member_count;
+    /* What a compiler can prove: every address is the same modulo 2^proven_align. */
+    uint8_t proven_align;
+    /* The same, counting only terms that the threads do not sample (arguments, blockDim, counters
+     * of rolled loops): for all a compiler knows, the addresses could lie 2^uniform_align bytes
+     * further on. ALIGN_EXACT when there is no such term. */
+    uint8_t uniform_align;
+} Bundle;
+
+typedef struct {
+    const char *name;
+    int64_t value;        /* when `lanes` is NULL */
+    const int64_t *lanes; /* one for each thread */
+} LoopValue;
+
+/* Pointers given to a sink last only for the call. */
+typedef struct {
+    void *context;
+    /* Bundles come when they close, so not quite in order of execution. steps[i] numbers member i
+     * among the block's executions, from 0. */
+    void (*bundle)(void *context, const Bundle *bundle, const uint64_t *steps);
+    /* Optional. Each execution as it happens, with the enclosing loops' variables, outermost
+     * first. Names last as long as the kernel. */
+    void (*step)(void *context, uint64_t step, const LoopValue *loops, size_t loop_count);
+} TraceSink;
+
+#endif
