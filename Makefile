@@ -25,8 +25,13 @@ objects = $(patsubst %.c,$(BUILD)/$(1)/%.o,$(2))
 RELEASE_OBJECTS := $(call objects,release,$(SOURCES) $(BUILD)/assets.c)
 SANITIZED_OBJECTS := $(call objects,sanitized,$(SOURCES) $(BUILD)/assets.c)
 
-.PHONY: all test lint format clean FORCE
+.PHONY: all run test lint format clean FORCE
 all: $(BUILD)/bankviz
+
+# `make run SCENARIO=kernel.cu` opens another.
+SCENARIO = transpose
+run: $(BUILD)/bankviz
+	@$(BUILD)/bankviz $(SCENARIO)
 
 $(BUILD)/bankviz: $(call objects,release,$(MAIN)) $(RELEASE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS)
@@ -38,20 +43,20 @@ $(BUILD)/sanitized/run-tests: $(call objects,sanitized,$(TEST_SOURCES)) $(SANITI
 	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) \
 		$(shell $(PKG_CONFIG) --libs $(TEST_LIBRARIES)) -lutil
 
-$(BUILD)/release/%.o: %.c
+$(BUILD)/release/%.o: %.c | needs
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/sanitized/tests/%.o: tests/%.c
+$(BUILD)/sanitized/tests/%.o: tests/%.c | needs
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(TEST_FLAGS) -Wall -Wextra $(SANITIZE) -O0 -MMD -MP -c -o $@ $<
 
-$(BUILD)/sanitized/%.o: %.c
+$(BUILD)/sanitized/%.o: %.c | needs
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(SANITIZE) -MMD -MP -c -o $@ $<
 
 # The list is a file so that removing an asset rebuilds the table too.
-$(BUILD)/assets.list: FORCE
+$(BUILD)/assets.list: FORCE | needs
 	@mkdir -p $(@D)
 	@echo $(ASSETS) | cmp -s - $@ || echo $(ASSETS) >$@
 
@@ -65,16 +70,17 @@ test: $(BUILD)/sanitized/run-tests $(BUILD)/sanitized/bankviz
 # `make lint FILES='src/base/*.c'` checks some files only.
 FILES ?= $(C_FILES)
 LINTED = $(filter %.c,$(wildcard $(FILES)))
-lint:
+lint: | needs
 	clang-format --dry-run --Werror $(FILES)
 	$(if $(filter src/%,$(LINTED)),$(CC) $(PROJECT_FLAGS) $(WARNINGS) -Werror -fsyntax-only \
 		$(filter src/%,$(LINTED)))
 	printf '%s\n' $(LINTED) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS) $(TEST_FLAGS)
 
-format:
+format: | needs
 	clang-format -i $(FILES)
 
 clean:
 	rm -rf $(BUILD)
 
+include $(wildcard src/tools/*.mk)
 -include $(wildcard $(BUILD)/*/*/*/*.d)
