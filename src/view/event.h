@@ -1,0 +1,43 @@
+/* Keys and clicks, whatever the terminal. */
+#ifndef VIEW_EVENT_H
+#define VIEW_EVENT_H
+
+#include "view/canvas.h"
+
+/* A key is the character that it types, or one of these. */
+enum {
+    PRESS_TAB = '\t',
+    PRESS_ENTER = '\n',
+    PRESS_ESCAPE = 0x1B,
+    PRESS_BACKSPACE = 0x7F,
+    PRESS_UP = 0x110000,
+    PRESS_DOWN,
+    PRESS_LEFT,
+    PRESS_RIGHT,
+    PRESS_PAGE_UP,
+    PRESS_PAGE_DOWN,
+    PRESS_HOME,
+    PRESS_END,
+    PRESS_DELETE,
+    PRESS_BACK_TAB,
+    PRESS_WHEEL_UP,
+    PRESS_WHEEL_DOWN,
+    PRESS_CLICK,
+};
+#define PRESS_CONTROL(letter) ((letter)&0x1F)
+
+typedef struct {
+    int key;
+    Target target; /* of the cell under a PRESS_CLICK */
+} Event;
+
+/* A click on the frame that the user sees. */
+static inline Event event_click(const Canvas *canvas, int x, int y)
+{
+    Target target = {0};
+    if (rect_contains(canvas_rect(canvas), x, y))
+        target = canvas_cell(canvas, x, y)->target;
+    return (Event){target.kind == TARGET_KEY ? target.value : PRESS_CLICK, target};
+}
+
+#endif
