@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/op.h"
+#include "scenario/overrides.h"
+#include "scenario/yaml_tree.h"
 
 typedef struct {
     const Source **items;
@@ -27,7 +29,7 @@ typedef struct {
 
 typedef struct {
     const Source *name, *type;
-    SourceList shape; /* one expression a dimension */
+    SourceList shape; /* one expression a dimension; none for a flat array sized by its use */
     const Source *layout, *align, *offset;
 } ScenarioArray;
 
@@ -46,7 +48,18 @@ typedef struct {
     SourceList loops; /* C loop headers, outermost first */
 } ScenarioAccess;
 
-typedef enum { SWITCH_DEFAULT, SWITCH_OFF, SWITCH_ON } Switch;
+/* The five counts, in the order in which they are shown. */
+typedef enum {
+    FIGURE_REQUESTS,
+    FIGURE_WAVEFRONTS,
+    FIGURE_IDEAL,
+    FIGURE_CONFLICTS,
+    FIGURE_WORST,
+    FIGURE_COUNT
+} Figure;
+
+/* "requests" and so on, then NULL. */
+extern const char *const figure_names[FIGURE_COUNT + 1];
 
 typedef struct Scenario {
     Arena arena;
@@ -77,6 +90,12 @@ typedef struct Scenario {
     const Source *dynamic_bytes; /* --shared-bytes: the launch's dynamic shared memory */
     Switch merge;
     uint64_t max_steps; /* 0 for LIMIT_DEFAULT_STEPS */
+
+    BindingList layouts; /* array = layout: the `layouts` key, for arrays that the code declares */
+    const Source *expect[FIGURE_COUNT];
+    bool overridden; /* a flag or an edit changed what is counted, so `expect` does not apply */
+    const YamlNode *root;              /* NULL unless it came from YAML */
+    const YamlNode *lesson, *exercise; /* not yet checked */
 } Scenario;
 
 #endif
