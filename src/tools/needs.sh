@@ -4,6 +4,7 @@
 #     needs.sh check|install JOB...      jobs: build test lint clang fuzz shells deb
 #
 # Silent when nothing is missing. Only apt is run for the user.
+# shellcheck disable=SC2317 # the table names the has_ functions
 set -eu
 : "${CC:=cc}" "${PKG_CONFIG:=pkg-config}"
 
@@ -64,7 +65,7 @@ links() {
     status=0
     printf '#include <stdio.h>\n%s\n' "$2" | $1 -x c -o "$probe" - >/dev/null 2>&1 || status=1
     rm -f "$probe"
-    return $status
+    return "$status"
 }
 
 # Prints the list $1 with the packages $2, none twice.
