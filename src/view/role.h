@@ -25,7 +25,9 @@
     X(REPLAYED, "replayed", BAD)                                                                   \
     X(REPLAYED_ALT, "replayed_alt", REPLAYED)                                                      \
     X(WAITING, "waiting", WARNING)                                                                 \
-    X(WAITING_ALT, "waiting_alt", WAITING)
+    X(WAITING_ALT, "waiting_alt", WAITING)                                                         \
+    X(ROW, "row", MUTED)                                                                           \
+    X(ROW_ALT, "row_alt", ROW)
 
 enum { RAMP_STEPS = 32 };
 
