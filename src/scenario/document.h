@@ -32,7 +32,8 @@ void document_of_index(Document *document, Arena *arena, const char *expression)
 bool document_replace(Document *document, Arena *arena, const Scenario *scenario, Span span,
                       const char *replacement, Error *error);
 
-/* The scenario keeps copies of all that it needs. `overrides` may be NULL. NULL on failure. */
+/* The scenario keeps copies of all that it needs. `overrides` may be NULL; its arch, layouts and
+ * merge are left to the Model, which changes them without a new load. NULL on failure. */
 Scenario *scenario_load(const Document *document, const Overrides *overrides, Error *error);
 void scenario_free(Scenario *scenario);
 

@@ -1,0 +1,73 @@
+/* A scenario on one GPU, with its arrays laid out. To count it, see trace.h or analysis.h; to walk
+ * through one block's requests, timeline.h. */
+#ifndef ANALYSIS_MODEL_H
+#define ANALYSIS_MODEL_H
+
+#include "engine/arch.h"
+#include "layout/placement.h"
+#include "scenario/document.h"
+
+/* All that turns a trace into counts. */
+typedef struct {
+    Arch arch;
+    const Placement *placement;
+    bool merge;
+} Setup;
+
+/* Read the fields; change them only through the functions. */
+typedef struct {
+    Document document;
+    Overrides overrides;
+    Scenario *scenario;
+    Kernel *kernel;
+    Arch arch;
+    bool merge;
+
+    /* Running finds the arrays, so these are empty until a Trace or Timeline has run a block, and
+     * any later run or model_follow may move them. */
+    ArrayList arrays;
+    const Layout *layouts; /* one for each array */
+    Placement placement;
+
+    uint64_t version; /* changes with arch, merge or placement */
+
+    /* Private. */
+    Arena arena; /* of arrays and layouts */
+    bool placed;
+    uint64_t arrays_version;
+} Model;
+
+/* Runs nothing. What `document` and `overrides` point to must outlive the model; `overrides` may be
+ * NULL. NULL on failure. */
+Model *model_open(const Document *document, const Overrides *overrides, Error *error);
+void model_free(Model *model);
+
+/* Whether these differ from the model's own only in what needs no new run: layouts, merging, and a
+ * GPU with as many lanes. If not, open a new model. */
+bool model_can_follow(const Model *model, const Document *document, const Overrides *overrides);
+/* Takes those changes on; its Traces and Timelines stay valid. A failure changes nothing. */
+bool model_follow(Model *model, const Overrides *overrides, Error *error);
+
+/* After a kernel_run: brings arrays, layouts and placement up to date. Traces and Timelines call
+ * it themselves. */
+bool model_place(Model *model, Error *error);
+
+static inline Setup model_setup(const Model *model)
+{
+    return (Setup){model->arch, &model->placement, model->merge};
+}
+
+/* Whether overrides or edits make the counts other than the file's own. */
+bool model_is_overridden(const Model *model);
+
+/* The index in `arrays`, or -1. */
+int model_find_array(const Model *model, const char *name);
+int model_site_array(const Model *model, const Site *site);
+
+/* The indices of the sites found so far, in the order of the source. Free the result. */
+uint32_t *model_sites_in_order(const Model *model, size_t *count);
+
+/* Appends "tile[3][17]", "pairs[4].b" or "s[2] + 2 B" for the `width` bytes at `logical`. */
+void model_append_element(const Model *model, LogicalAddress logical, int width, Text *out);
+
+#endif

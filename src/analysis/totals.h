@@ -1,0 +1,77 @@
+/* Counts for each access, each kind of instruction and the whole. */
+#ifndef ANALYSIS_TOTALS_H
+#define ANALYSIS_TOTALS_H
+
+#include "analysis/model.h"
+#include "base/memory.h"
+#include "engine/request.h"
+#include "layout/merge.h"
+
+/* A bundle, and how often it was made. */
+typedef struct {
+    Bundle bundle;
+    uint64_t weight;
+    Dim3 block;            /* the first that made it, */
+    const uint64_t *steps; /* and each member's step there */
+} TraceEntry;
+
+/* The first request with the highest `worst`, then the most conflicts, then wavefronts. */
+typedef struct {
+    Dim3 block;
+    uint64_t step;
+    int warp;
+    Counts counts; /* all zero if the site made no request */
+    Request request;
+    LogicalAddress logical[LIMIT_LANES];
+} WorstRequest;
+
+/* A merged instruction counts for the site that is executed first. */
+typedef struct {
+    Counts counts;
+    uint64_t profiler_ideal; /* on NVIDIA */
+    Op op;                   /* the widest that was issued; width 0 if none was */
+    bool mixed_widths;
+    Evidence evidence; /* the weakest among the rules used */
+    bool lowered;      /* the GPU lacks the instruction */
+    bool absorbed;     /* some executions became part of another site's instruction: */
+    uint32_t absorbed_by;
+    Damage fault;      /* some would fault on the GPU, so the counts mean nothing */
+    Damage lost_merge; /* the layout keeps some from merging into `lost_width` bytes */
+    int lost_width;
+    WorstRequest worst;
+} SiteTotals;
+
+/* All zeros is empty. */
+typedef struct {
+    Counts all;
+    Counts classes[OP_CLASS_COUNT];
+    /* With merging the other way round. Trace's own totals have it for a kernel's file and whenever
+     * merging is on, unless that way would fault. */
+    bool has_other_form;
+    Counts other_form;
+
+    bool faulted; /* see totals_check */
+    uint32_t fault_site;
+    Instruction fault;
+
+    VEC(SiteTotals) sites; /* read them with totals_site */
+} Totals;
+
+/* It does not use the kernel, so a visitor or sink may call it. */
+void totals_add(Totals *totals, const Setup *setup, const TraceEntry *entry, bool other_form_too);
+void totals_combine(Totals *totals, const Totals *more);
+void totals_free(Totals *totals);
+
+/* By the kernel's index; all zeros for a site that was never counted. */
+const SiteTotals *totals_site(const Totals *totals, uint32_t site);
+/* The sum over the sites on one line of one file. */
+Counts totals_of_line(const Totals *totals, const Model *model, const char *path, int line);
+/* The site of the worst request, or -1 if there is no request. */
+int64_t totals_worst_site(const Totals *totals);
+
+/* Fails if an access would fault, or the figures are too large to hold. */
+bool totals_check(const Totals *totals, const Model *model, Error *error);
+
+uint64_t counts_figure(Counts counts, Figure figure);
+
+#endif

@@ -1,0 +1,26 @@
+#include "cli/command.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define REPORT_FLAGS (FLAG_BIT(FLAG_LANES) | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_MAX_CONFLICTS))
+
+static Status view_or_report(Invocation *invocation, Error *error)
+{
+    bool reads_stdin = invocation->operand_count && strcmp(invocation->operands[0], "-") == 0;
+    bool interactive = isatty(STDOUT_FILENO) && (reads_stdin || isatty(STDIN_FILENO));
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        interactive &= !(invocation->values[flag] && (FLAG_BIT(flag) & REPORT_FLAGS));
+    return interactive ? command_view(invocation, error) : command_report(invocation, error);
+}
+
+const Command commands[] = {
+    {"", "[SCENARIO]", "open the viewer; with no SCENARIO, a picker", SCENARIO_FLAGS | REPORT_FLAGS,
+     1, COMPLETE_SCENARIO, view_or_report, NULL},
+    {"report", "SCENARIO", "print the counts for each access", SCENARIO_FLAGS | REPORT_FLAGS, 1,
+     COMPLETE_SCENARIO, command_report,
+     "A scenario's `expect` is checked too, unless a flag changes what is counted."},
+    {"list", "scenarios|archs|themes", "list what is built in", FLAG_BIT(FLAG_THEME), 1,
+     COMPLETE_CHOICES, command_list, "Each is on a line of its own, its name first."},
+    {0},
+};
