@@ -39,7 +39,8 @@ typedef struct {
     int banks, bank_bytes; /* some instructions reach fewer banks: see Rule */
     int cuda_arch;         /* __CUDA_ARCH__, such as 860; 0 on other vendors' GPUs */
     Capacity capacity;
-    const RuleTable *rules;
+    const RuleTable *rules; /* NULL on a scenario's own machine */
+    bool rules_borrowed;    /* nothing is known of this chip itself, so every rule is assumed */
 } Arch;
 
 enum { ARCH_FAMILY_COUNT = 16, ARCH_MAX_BANKS = 1024, ARCH_MAX_BANK_BYTES = 128 };

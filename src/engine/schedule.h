@@ -72,7 +72,7 @@ const Service *schedule_service(const Schedule *schedule, int wavefront, int ban
 /* The first service of the lane at or after `wavefront`, or NULL. */
 const Service *schedule_next_service(const Schedule *schedule, int wavefront, int lane);
 
-/* Who still queues at a bank after `wavefront`, within its phase. */
+/* Who still queues at a bank after `wavefront`, within its phase; -1 is before the first. */
 typedef struct {
     LaneMask lanes;
     int depth; /* the wavefronts that they will take */
@@ -89,7 +89,7 @@ typedef enum {
     WAIT_OWN_WORD,       /* the lane is wider than all the banks together */
 } WaitReason;
 
-/* The other fields are set from WAIT_OTHER_WORD on. */
+/* `until` is set for every wait, the other fields from WAIT_OTHER_WORD on. */
 typedef struct {
     WaitReason reason;
     int bank;
