@@ -1,0 +1,36 @@
+/* The viewer's frames as files. A still picture is a film of one frame. */
+#ifndef EXPORT_FILM_H
+#define EXPORT_FILM_H
+
+#include "view/theme.h"
+
+typedef struct {
+    const char *title;
+    const Theme *theme;
+    int frame_count;
+    int frame_milliseconds;
+    /* Called for each frame in order. All have one size; each lasts until the next call. */
+    const Canvas *(*draw)(void *context, int frame);
+    void *context;
+} Film;
+
+/* The last frame stays this much longer, so that the result can be read. */
+enum { FILM_HOLD_MILLISECONDS = 2000 };
+
+/* Several frames play in a loop; a program that cannot animate shows the last. */
+void film_to_svg(const Film *film, Text *out);
+/* An asciinema recording, in version 2 of its format. */
+void film_to_cast(const Film *film, Text *out);
+/* Frames are separated by an empty line. */
+void film_to_text(const Film *film, Text *out);
+
+/* For the writers. */
+
+/* When a frame begins, in milliseconds; for frame_count, when the film ends. */
+long film_time(const Film *film, int frame);
+/* Where the run of cells that look like the one at x ends. */
+int film_run_end(const Film *film, const Canvas *canvas, int x, int y);
+/* Appends the title, printable. */
+void film_append_title(const Film *film, Text *out);
+
+#endif

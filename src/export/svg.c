@@ -1,0 +1,204 @@
+#include "export/film.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+/* In pixels. The fonts named are all 0.6 of their size wide. */
+enum { FONT_SIZE = 15, CELL_WIDTH = 9, CELL_HEIGHT = 18, BASELINE = 14, MARGIN = 9 };
+#define FONTS "'DejaVu Sans Mono', Menlo, 'Liberation Mono', 'Courier New', monospace"
+
+/* For a theme that leaves colours to the terminal. */
+enum { INK = 0x000000, PAPER = 0xFFFFFF };
+
+/* A row's markup, unchanged since a frame. */
+typedef struct {
+    Text markup;
+    int since;
+} Row;
+
+static Look printed_look(const Film *film, const Cell *cell)
+{
+    Look look = theme_look(film->theme, cell);
+    Colour ink = look.foreground == COLOUR_NONE ? INK : look.foreground;
+    Colour paper = look.background == COLOUR_NONE ? PAPER : look.background;
+    bool reverse = look.attributes & LOOK_REVERSE;
+    return (Look){reverse ? paper : ink, reverse ? ink : paper, look.attributes};
+}
+
+static Colour page_colour(const Film *film)
+{
+    return printed_look(film, &(Cell){.role = ROLE_TEXT, .ground = ROLE_TEXT}).background;
+}
+
+static void append_escaped(Text *out, uint32_t codepoint)
+{
+    if (codepoint == '<')
+        text_append(out, "&lt;");
+    else if (codepoint == '>')
+        text_append(out, "&gt;");
+    else if (codepoint == '&')
+        text_append(out, "&amp;");
+    else if (codepoint == 0xFFFE || codepoint == 0xFFFF) /* XML cannot hold these */
+        text_append(out, "?");
+    else if (codepoint != CELL_CONTINUATION)
+        text_append_codepoint(out, codepoint);
+}
+
+static void append_backgrounds(const Film *film, const Canvas *canvas, int y, Text *out)
+{
+    for (int x = 0; x < canvas->width;) {
+        int start = x;
+        Colour colour = printed_look(film, canvas_cell(canvas, x, y)).background;
+        do
+            x = film_run_end(film, canvas, x, y);
+        while (x < canvas->width &&
+               printed_look(film, canvas_cell(canvas, x, y)).background == colour);
+        if (colour != page_colour(film))
+            text_format(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>",
+                        start * CELL_WIDTH, y * CELL_HEIGHT, (x - start) * CELL_WIDTH, CELL_HEIGHT,
+                        (unsigned)colour);
+    }
+}
+
+/* Symbols and other scripts may come from another font, with another width. */
+static bool keeps_pitch(uint32_t codepoint)
+{
+    bool rule = codepoint == GLYPH_HORIZONTAL || codepoint == GLYPH_HEAVY_RULE;
+    return codepoint != CELL_CONTINUATION && (codepoint < 0x500 || rule);
+}
+
+/* A piece is placed as one. It ends at a wide gap, so that columns line up in any font. */
+static int piece_end(const Canvas *canvas, int x, int y, int limit)
+{
+    int end = x + 1;
+    if (!keeps_pitch(canvas_cell(canvas, x, y)->codepoint))
+        return end;
+    for (int at = end; at < limit && at <= end + 1; at++) {
+        uint32_t codepoint = canvas_cell(canvas, at, y)->codepoint;
+        if (!keeps_pitch(codepoint))
+            break;
+        if (codepoint != ' ')
+            end = at + 1;
+    }
+    return end;
+}
+
+static void open_piece(Text *out, int x, Look look)
+{
+    text_format(out, "<tspan x=\"%d\" fill=\"#%06x\"%s%s%s>", x * CELL_WIDTH,
+                (unsigned)look.foreground,
+                look.attributes & LOOK_BOLD ? " font-weight=\"bold\"" : "",
+                look.attributes & LOOK_DIM ? " fill-opacity=\"0.6\"" : "",
+                look.attributes & LOOK_UNDERLINE ? " text-decoration=\"underline\"" : "");
+}
+
+/* One element a row, with its spaces, so that the picture can be searched and copied from. */
+static void append_characters(const Film *film, const Canvas *canvas, int y, Text *out)
+{
+    int width = canvas->width;
+    while (width > 0 && canvas_cell(canvas, width - 1, y)->codepoint == ' ')
+        width--;
+    if (width == 0)
+        return;
+    text_format(out, "<text y=\"%d\" xml:space=\"preserve\">", y * CELL_HEIGHT + BASELINE);
+    for (int x = 0; x < width;) {
+        const Cell *cell = canvas_cell(canvas, x, y);
+        if (cell->codepoint == ' ' || cell->codepoint == CELL_CONTINUATION) {
+            append_escaped(out, cell->codepoint);
+            x++;
+            continue;
+        }
+        open_piece(out, x, printed_look(film, cell));
+        for (int end = piece_end(canvas, x, y, film_run_end(film, canvas, x, y)); x < end; x++)
+            append_escaped(out, canvas_cell(canvas, x, y)->codepoint);
+        text_append(out, "</tspan>");
+    }
+    text_append(out, "</text>");
+}
+
+/* As a fraction of the film, without printf's locale. */
+static void append_key_time(const Film *film, int frame, Text *out)
+{
+    long long millionths = film_time(film, frame) * 1000000LL / film_time(film, film->frame_count);
+    text_format(out, ";0.%06lld", millionths);
+}
+
+/* Writes a row that shows from its frame until the frame `until`. */
+static void append_row(const Film *film, const Row *row, int until, Text *out)
+{
+    bool appears = row->since > 0, vanishes = until < film->frame_count;
+    if (row->markup.length == 0)
+        return;
+    if (!appears && !vanishes) {
+        text_format(out, "%s\n", text_string(&row->markup));
+        return;
+    }
+    text_format(out,
+                "<g%s><animate attributeName=\"visibility\" calcMode=\"discrete\" dur=\"%ldms\" "
+                "repeatCount=\"indefinite\" values=\"%svisible%s\" keyTimes=\"0",
+                vanishes ? " visibility=\"hidden\"" : "", film_time(film, film->frame_count),
+                appears ? "hidden;" : "", vanishes ? ";hidden" : "");
+    if (appears)
+        append_key_time(film, row->since, out);
+    if (vanishes)
+        append_key_time(film, until, out);
+    text_format(out, "\"/>%s</g>\n", text_string(&row->markup));
+}
+
+static void append_title(const Film *film, Text *out)
+{
+    Text title = {0};
+    film_append_title(film, &title);
+    text_append(out, "<title>");
+    for (const char *cursor = text_string(&title), *end = cursor + title.length; cursor < end;)
+        append_escaped(out, utf8_next(&cursor, end));
+    text_append(out, "</title>\n");
+    text_free(&title);
+}
+
+static void append_opening(const Film *film, const Canvas *canvas, Text *out)
+{
+    int width = canvas->width * CELL_WIDTH + 2 * MARGIN;
+    int height = canvas->height * CELL_HEIGHT + 2 * MARGIN;
+    text_format(out,
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+                "viewBox=\"0 0 %d %d\" role=\"img\">\n",
+                width, height, width, height);
+    append_title(film, out);
+    text_format(out, "<rect width=\"%d\" height=\"%d\" rx=\"6\" fill=\"#%06x\"/>\n", width, height,
+                (unsigned)page_colour(film));
+    text_format(out,
+                "<g transform=\"translate(%d %d)\" font-family=\"" FONTS "\" font-size=\"%d\" "
+                "shape-rendering=\"crispEdges\" text-rendering=\"geometricPrecision\">\n",
+                MARGIN, MARGIN, FONT_SIZE);
+}
+
+void film_to_svg(const Film *film, Text *out)
+{
+    const Canvas *canvas = film->draw(film->context, 0);
+    int height = canvas->height;
+    append_opening(film, canvas, out);
+    Row *rows = memory_zeroed((size_t)height, sizeof *rows);
+    for (int frame = 0; frame < film->frame_count; frame++) {
+        if (frame > 0)
+            canvas = film->draw(film->context, frame);
+        for (int y = 0; y < height; y++) {
+            Row row = {.since = frame};
+            append_backgrounds(film, canvas, y, &row.markup);
+            append_characters(film, canvas, y, &row.markup);
+            if (strcmp(text_string(&row.markup), text_string(&rows[y].markup)) == 0)
+                row.since = rows[y].since;
+            else
+                append_row(film, &rows[y], frame, out);
+            text_free(&rows[y].markup);
+            rows[y] = row;
+        }
+    }
+    for (int y = 0; y < height; y++) {
+        append_row(film, &rows[y], film->frame_count, out);
+        text_free(&rows[y].markup);
+    }
+    free(rows);
+    text_append(out, "</g>\n</svg>\n");
+}
