@@ -1,0 +1,44 @@
+/* A scenario's `lesson:` list. */
+#ifndef SCENARIO_LESSON_H
+#define SCENARIO_LESSON_H
+
+#include "scenario/quantity.h"
+
+typedef enum { LESSON_BANKS, LESSON_MEMORY, LESSON_CODE, LESSON_COMPARE } LessonView;
+
+/* A number that a step gives. The place is for saying that there is no such access or warp. */
+typedef struct {
+    bool given;
+    int64_t value;
+    Span place;
+} LessonNumber;
+
+/* What a step does not set is carried over from the step before, so each step is whole. */
+typedef struct {
+    Span place;
+    const Source *say, *question, *then; /* each may be NULL */
+    bool asks;
+    Quantity ask;
+
+    LessonView view;
+    LessonNumber access; /* from 1; if not given, the worst request is shown */
+    LessonNumber warp, occurrence;
+    LessonNumber lane; /* to pick; not carried over */
+    Overrides overrides;
+} LessonStep;
+
+typedef struct Lesson {
+    const LessonStep *steps;
+    size_t count; /* at least 1 */
+} Lesson;
+
+/* The keys of a step, then NULL. */
+extern const char *const lesson_step_keys[];
+
+/* NULL on failure. */
+const Lesson *lesson_read(Arena *arena, const YamlNode *list, Error *error);
+
+/* `base` with what the step sets put over it. */
+Overrides lesson_step_overrides(Arena *arena, const LessonStep *step, Overrides base);
+
+#endif

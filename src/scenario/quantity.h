@@ -1,0 +1,34 @@
+/* Something that the engine can work out, named in a few words: "wavefronts", "lanes in bank 0".
+ * A lesson asks for one, or quotes one in braces. */
+#ifndef SCENARIO_QUANTITY_H
+#define SCENARIO_QUANTITY_H
+
+#include "scenario/scenario.h"
+
+typedef enum {
+    QUANTITY_OF_REQUEST, /* one of the five counts */
+    QUANTITY_OF_ACCESS,
+    QUANTITY_OF_TOTAL,
+    QUANTITY_PHASES,
+    QUANTITY_BUSY_BANKS,
+    QUANTITY_LANES_IN_BANK,
+    QUANTITY_BANK_OF_LANE,
+    QUANTITY_WARP_OF_THREAD,
+    QUANTITY_HOTTEST_ACCESS,
+    QUANTITY_BYTES,
+} QuantityKind;
+
+typedef struct {
+    QuantityKind kind;
+    Figure figure;
+    int numbers[3]; /* the bank, the lane, or the thread's x, y and z */
+    Span span;
+} Quantity;
+
+bool quantity_parse(Span text, Quantity *quantity, Error *error);
+
+/* The first pair of braces at or after `from` that holds only a name: letters, then any numbers.
+ * Other braces are ordinary text. `inside` leaves the braces out. */
+bool quantity_find_quoted(const Source *text, uint32_t from, Span *inside);
+
+#endif
