@@ -1,0 +1,19 @@
+/* Where an element's address goes. A layout moves elements apart, so rewriting subscripts is safe
+ * only while every pointer made from one is used where it points and never stepped. */
+#ifndef ANALYSIS_FIX_ESCAPE_H
+#define ANALYSIS_FIX_ESCAPE_H
+
+#include "analysis/fix_tokens.h"
+
+typedef struct {
+    int moved_at;       /* a token where the pointer is stepped or lost from sight, or 0 */
+    uint32_t width;     /* the widest type or instruction that it is read or written as, or 0 */
+    bool unknown_width; /* it is also used at a width that the text does not tell */
+} Escape;
+
+/* The range is an element, `tile[y][x]`, or a pointer to one, `row + x`. Follows it through casts,
+ * variables, and the file's own macros and functions. */
+Escape escape_of_element(const RawFile *file, RawRange element);
+Escape escape_of_pointer(const RawFile *file, RawRange pointer);
+
+#endif
