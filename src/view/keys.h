@@ -1,0 +1,27 @@
+/* Every key of the viewer, once. Help is made from this table. */
+#ifndef VIEW_KEYS_H
+#define VIEW_KEYS_H
+
+#include "view/app.h"
+
+typedef enum { KEYS_MOVE, KEYS_CHANGE, KEYS_LOOK, KEYS_PROGRAM, KEY_GROUP_COUNT } KeyGroup;
+
+typedef enum { NEEDS_NOTHING, NEEDS_SCENARIO, NEEDS_REQUEST } KeyNeeds;
+
+typedef struct {
+    KeyGroup group;
+    int forward[2], backward[2]; /* the keys; `act` gets 1 or -1 */
+    const char *name, *help;     /* "a A", "next, previous architecture" */
+    const char *hint;            /* a word for the screen's last row, or NULL */
+    KeyNeeds needs;
+    void (*act)(App *app, int direction);
+} KeyBinding;
+
+/* The last entry has a NULL name. */
+extern const KeyBinding key_bindings[];
+extern const char *const key_group_names[KEY_GROUP_COUNT];
+
+/* False if the key means nothing. */
+bool keys_press(App *app, int key);
+
+#endif

@@ -1,0 +1,77 @@
+/* Something with keys and drawing of its own, over the views or docked beneath them. Make a struct
+ * whose first member is a Panel, allocate it on the heap, and give it to the app, which frees it.
+ */
+#ifndef VIEW_PANEL_H
+#define VIEW_PANEL_H
+
+#include "base/error.h"
+#include "view/event.h"
+
+typedef struct App App;
+typedef struct Panel Panel;
+
+/* Only `handle` and `draw` are required. */
+typedef struct {
+    /* False passes the event on to the viewer's own keys. It may close its panel, which then lasts
+     * until it returns. */
+    bool (*handle)(Panel *panel, App *app, Event event);
+    /* A docked panel gets its strip, blank. One that floats gets the whole screen, as drawn. */
+    void (*draw)(const Panel *panel, const App *app, Canvas *canvas, Rect area);
+    /* Docks it: how many of `room`'s rows it takes from the bottom. The view shrinks, dropping its
+     * list of accesses first, and is not drawn if no row is left. */
+    int (*height)(const Panel *panel, const App *app, const Canvas *canvas, Rect room);
+    /* The last row of the screen, in place of the usual hints; see pen_hint. */
+    void (*hints)(const Panel *panel, const App *app, Pen *pen);
+    /* While idle: work, under app->watch, which cancels it when a key comes. True if it did or
+     * began any; it is then called again. */
+    bool (*work)(Panel *panel, App *app);
+    /* After each change of the recipe, previews and reloads too, and when totals arrive. It must
+     * not change the recipe. */
+    void (*changed)(Panel *panel, App *app);
+    /* Frees what the panel holds, but not the panel. */
+    void (*destroy)(Panel *panel);
+    bool hides_explanation; /* when docked, it speaks in place of the view's sentences */
+} PanelKind;
+
+struct Panel {
+    const PanelKind *kind;
+    Panel *below;
+    bool closed;
+};
+
+/* The newest panel gets the keys, and only it is drawn. */
+void panel_open(App *app, Panel *panel);
+void panel_close(App *app, Panel *panel);
+/* The guide, such as a lesson, stays docked while no other panel is, and has first go at the keys
+ * while none is open. This closes the last one; NULL is none. */
+void panel_set_guide(App *app, Panel *guide);
+
+/* A line of text to edit, docked so that the picture stays in sight. */
+typedef struct {
+    const char *title, *help, *text; /* copied; the last two may be NULL */
+    /* On Enter. False keeps the prompt open and shows the error. */
+    bool (*accept)(App *app, void *context, const char *text, Error *error);
+    const void *context; /* `context_size` bytes are copied for the callback */
+    size_t context_size;
+} Prompt;
+
+void prompt_open(App *app, Prompt prompt);
+
+/* A list to choose from; typing narrows it. */
+typedef struct Chooser Chooser;
+/* Called once the list has closed. */
+typedef void ChooserPick(App *app, int value, const char *name);
+
+Chooser *chooser_open(App *app, const char *title, ChooserPick *pick);
+/* These copy their strings. `detail` stands beside the name and `about` beneath the list. */
+void chooser_add(Chooser *chooser, int value, const char *name, const char *detail,
+                 const char *about);
+void chooser_add_heading(Chooser *chooser, const char *heading);
+/* Puts the cursor on the item added last. */
+void chooser_start_here(Chooser *chooser);
+
+/* Text to read, in a box over the screen. It is copied. */
+void notice_open(App *app, const char *title, const char *text);
+void notice_open_error(App *app, const Error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* A scenario being looked at: its model, one block's timeline, and totals that fill in. */
+#ifndef VIEW_SESSION_H
+#define VIEW_SESSION_H
+
+#include "analysis/timeline.h"
+
+/* All that a model is made from. A plain value that points into the app's arena. */
+typedef struct {
+    Document document;
+    Overrides overrides;
+} Recipe;
+
+/* All zeros is closed. */
+typedef struct {
+    Model *model;
+    Timeline *timeline;
+    Trace *grid;      /* NULL for a grid of one block */
+    bool uncountable; /* counting failed, and is not tried again under this model's version */
+    uint64_t version; /* of the model, when the timeline was last refreshed */
+} Session;
+
+/* At the request most like the bookmark's, or with NULL at the first block's worst. Success
+ * replaces what `session` held; failure leaves it as it was. */
+bool session_open(Session *session, const Recipe *recipe, const Bookmark *bookmark,
+                  const Watch *watch, Error *error);
+/* The same, but it runs nothing again if the model can follow the recipe. */
+bool session_change(Session *session, const Recipe *recipe, const Bookmark *bookmark,
+                    const Watch *watch, Error *error);
+/* The cursor goes to the request most like the present one. */
+bool session_go_to_block(Session *session, Dim3 block, const Watch *watch, Error *error);
+void session_close(Session *session);
+
+/* NULL if closed, or if the block makes no request. */
+const TimelineRequest *session_request(const Session *session);
+/* These are NULL until counted. */
+const Totals *session_block_totals(const Session *session);
+const Totals *session_grid_totals(const Session *session);
+/* The grid's, or else the block's. */
+const Totals *session_totals(const Session *session);
+
+bool session_needs_counting(const Session *session);
+/* Counts the block, then the grid, for about that long. */
+bool session_count(Session *session, double seconds, const Watch *watch, Error *error);
+
+#endif
