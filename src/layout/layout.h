@@ -53,6 +53,8 @@ typedef struct {
 
 /* The kernel evaluates numbers that are expressions; with NULL they must be plain. */
 bool layout_parse(Span text, Kernel *kernel, Layout *layout, Error *error);
+/* Whether its numbers make sense on any array. Parsing and placing both check this. */
+bool layout_step_check(const LayoutStep *step, Error *error);
 /* Appends text that layout_parse reads back: "order 1 0 then pad 1", "none". */
 void layout_format(const Layout *layout, Text *out);
 /* The C expression in `index` that a LAYOUT_XOR_MAP stands for: "i ^ ((i >> 5) & 31)". */
@@ -62,6 +64,7 @@ bool layout_equal(const Layout *a, const Layout *b);
 
 /* False if the chain is full. */
 bool layout_append(Layout *layout, LayoutStep step);
+bool layout_has(const Layout *layout, LayoutKind kind);
 
 static inline Layout layout_of(LayoutStep step)
 {

@@ -54,7 +54,6 @@ typedef struct {
     const Placement *placement;
     const Bundle *bundle;
     bool merging;
-    int first_thread;               /* that is active, or -1 */
     LogicalAddress lowest, highest; /* of the bundle's active addresses */
     size_t next;                    /* member */
     uint16_t order[BUNDLE_MAX_MEMBERS];

@@ -16,7 +16,6 @@ typedef struct {
     int grain_bits;
     /* Every access this wide or narrower that was aligned stays whole and aligned; at most 16. */
     uint32_t safe_width;
-    uint32_t known_align; /* of `base`, as far as a compiler knows */
 } PlacedArray;
 
 /* It keeps no pointer to what it was built from. All zeros is an empty placement. */

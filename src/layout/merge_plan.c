@@ -1,0 +1,255 @@
+#include "layout/merge_plan.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { WIDEST = 16 };
+
+/* A member, at its address in one sample thread. */
+typedef struct {
+    uint32_t address;
+    uint16_t member;
+} Entry;
+
+typedef struct {
+    Merger *merger;
+    const Bundle *bundle;
+    bool placed;                       /* entries are real addresses, not logical ones */
+    uint32_t unknown;                  /* the addresses could lie this much further on; 0 if not */
+    Entry entries[BUNDLE_MAX_MEMBERS]; /* in order of address */
+    int count;
+} Planner;
+
+/* Entries that lie within one aligned run of bytes. */
+typedef struct {
+    int first, count;
+    uint32_t address, width;
+} Window;
+
+static uint32_t delta_of(const Planner *planner, int entry)
+{
+    return (uint32_t)planner->bundle->members[planner->entries[entry].member].delta;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    const Entry *first = a, *second = b;
+    if (first->address != second->address)
+        return first->address < second->address ? -1 : 1;
+    return first->member - second->member;
+}
+
+static void list_entries(Planner *planner)
+{
+    const Bundle *bundle = planner->bundle;
+    bool sorted = true;
+    planner->count = 0;
+    for (size_t m = 0; m < bundle->member_count; m++) {
+        if (bundle->members[m].redundant)
+            continue;
+        uint32_t address = planner->merger->lowest + (uint32_t)bundle->members[m].delta;
+        if (planner->placed)
+            address = placement_address(planner->merger->placement, address);
+        sorted &= !planner->count || planner->entries[planner->count - 1].address <= address;
+        planner->entries[planner->count++] = (Entry){address, (uint16_t)m};
+    }
+    if (!sorted)
+        qsort(planner->entries, (size_t)planner->count, sizeof(Entry), compare_entries);
+}
+
+/* Whether a compiler would make one access of the window's, given the alignment. */
+static bool is_worth_joining(const Planner *planner, Window window)
+{
+    const Entry *entries = planner->entries + window.first;
+    for (int i = 1; i < window.count; i++)
+        if (entries[i].address == entries[i - 1].address)
+            return false;
+    return (uint32_t)window.count * planner->bundle->op.width == window.width;
+}
+
+static bool proven_aligned(const Planner *planner, uint32_t width)
+{
+    return planner->bundle->proven_align >= __builtin_ctz(width);
+}
+
+/* The usual case under a layout: neighbours that were aligned, and that it moves together. */
+static bool moves_whole(const Planner *planner, Window window)
+{
+    const PlacedArray *array = merger_array(planner->merger, planner->entries[window.first].member);
+    if (!array || array->safe_width < window.width || !proven_aligned(planner, window.width))
+        return false;
+    uint32_t start =
+        delta_of(planner, window.first) - (planner->entries[window.first].address - window.address);
+    for (int i = window.first; i < window.first + window.count; i++)
+        if (delta_of(planner, i) - start != planner->entries[i].address - window.address ||
+            merger_array(planner->merger, planner->entries[i].member) != array)
+            return false;
+    return (planner->merger->lowest + start) % window.width == 0;
+}
+
+/* What keeps the window's members apart in a thread at `logical`. Places outside the array do not
+ * count. */
+static Damage thread_damage(const Planner *planner, Window window, const PlacedArray *array,
+                            LogicalAddress logical)
+{
+    uint32_t width = planner->bundle->op.width, start = 0;
+    for (int i = window.first; i < window.first + window.count; i++) {
+        LogicalAddress own = logical + delta_of(planner, i);
+        if (own - array->start >= array->logical_bytes)
+            return DAMAGE_NONE;
+        uint32_t own_start = placed_address(array, own - array->start) -
+                             (planner->entries[i].address - window.address);
+        if ((i > window.first && own_start != start) ||
+            (array->safe_width < width && access_damage(planner->merger->placement, own, width)))
+            return DAMAGE_SPLIT;
+        start = own_start;
+    }
+    return start % window.width ? DAMAGE_MISALIGNED : DAMAGE_NONE;
+}
+
+static Damage window_damage(const Planner *planner, Window window)
+{
+    const Bundle *bundle = planner->bundle;
+    const PlacedArray *array = merger_array(planner->merger, planner->entries[window.first].member);
+    for (int i = window.first; i < window.first + window.count; i++)
+        if (!array || merger_array(planner->merger, planner->entries[i].member) != array)
+            return DAMAGE_SPLIT;
+    if (moves_whole(planner, window))
+        return DAMAGE_NONE;
+    if (!array->table)
+        return DAMAGE_MISALIGNED;
+    Damage damage = DAMAGE_NONE;
+    for (int t = 0; t < bundle->thread_count && !damage; t++) {
+        LogicalAddress logical = bundle->addresses[t];
+        if (logical == LOGICAL_IDLE || (t && logical == bundle->addresses[t - 1]))
+            continue;
+        damage = thread_damage(planner, window, array, logical);
+        if (!damage && planner->unknown)
+            damage = thread_damage(planner, window, array, logical + planner->unknown);
+        if (!damage && planner->unknown)
+            damage = thread_damage(planner, window, array, logical - planner->unknown);
+    }
+    return damage;
+}
+
+static void add_group(Planner *planner, Window window)
+{
+    Merger *merger = planner->merger;
+    uint16_t leader = UINT16_MAX;
+    for (int i = window.first; i < window.first + window.count; i++) {
+        uint16_t member = planner->entries[i].member;
+        merger->order[i] = member;
+        leader = MIN(leader, member);
+        if (!planner->placed)
+            merger->plain_width[member] = (uint8_t)window.width;
+    }
+    merger->groups[leader] =
+        (MergeGroup){(uint16_t)window.first, (uint16_t)window.count, (uint8_t)window.width,
+                     (uint8_t)(planner->entries[window.first].address - window.address)};
+}
+
+/* The window of `width` bytes around entry `first`, among the entries below `end`. */
+static Window window_at(const Planner *planner, int first, int end, uint32_t width)
+{
+    Window window = {first, 0, planner->entries[first].address & ~(width - 1), width};
+    while (first + window.count < end &&
+           planner->entries[first + window.count].address - window.address < width)
+        window.count++;
+    return window;
+}
+
+/* Joins what it can into accesses of `width` bytes, and the rest into narrower ones. */
+static void join(Planner *planner, int first, int end, uint32_t width)
+{
+    uint32_t own_width = planner->bundle->op.width;
+    while (first < end) {
+        Window window = window_at(planner, first, end, width);
+        if (window.count == 1 || width <= own_width) {
+            window = (Window){first, 1, planner->entries[first].address, own_width};
+            add_group(planner, window);
+        } else if (is_worth_joining(planner, window) &&
+                   (planner->placed ? !window_damage(planner, window)
+                                    : proven_aligned(planner, width))) {
+            add_group(planner, window);
+        } else {
+            join(planner, first, first + window.count, width / 2);
+        }
+        first += window.count;
+    }
+}
+
+static void plan(Planner *planner)
+{
+    const Bundle *bundle = planner->bundle;
+    bool joins = bundle->op.kind == OP_LOAD || bundle->op.kind == OP_STORE;
+    memset(planner->merger->groups, 0, bundle->member_count * sizeof(MergeGroup));
+    list_entries(planner);
+    join(planner, 0, planner->count, joins ? WIDEST : bundle->op.width);
+}
+
+/* Whether a layout or an offset could change what is joined. */
+static bool is_rearranged(const Merger *merger)
+{
+    const PlacedArray *array = NULL;
+    for (size_t m = 0; m < merger->bundle->member_count; m++) {
+        const PlacedArray *own = merger_array(merger, m);
+        if (!own)
+            break;
+        if (own->table || own->safe_width < WIDEST ||
+            (array && own->base - own->start != array->base - array->start))
+            return true;
+        array = own;
+        if (m + 1 == merger->bundle->member_count)
+            return false;
+    }
+    for (size_t i = 0; i < merger->placement->count; i++)
+        if (merger->placement->arrays[i].table || merger->placement->arrays[i].safe_width < WIDEST)
+            return true;
+    return false;
+}
+
+/* Threads that agree in more low bits than a compiler can prove have not sampled what it fears. */
+static uint32_t unknown_distance(const Merger *merger)
+{
+    const Bundle *bundle = merger->bundle;
+    uint32_t differing = 0;
+    for (int t = 0; t < bundle->thread_count; t++)
+        differing |=
+            bundle->addresses[t] == LOGICAL_IDLE ? 0 : bundle->addresses[t] ^ merger->lowest;
+    int bits = bundle->uniform_align;
+    if (bundle->proven_align < bits && !(differing >> bundle->proven_align & 1))
+        bits = bundle->proven_align;
+    return bits < ALIGN_EXACT ? 1U << bits : 0;
+}
+
+/* For each group of the plan with no layout, what the layout does to it. */
+static void find_damage(Planner *planner)
+{
+    Merger *merger = planner->merger;
+    for (size_t m = 0; m < planner->bundle->member_count; m++) {
+        MergeGroup group = merger->groups[m];
+        if (group.count < 2)
+            continue;
+        Window window = {group.first, group.count,
+                         planner->entries[group.first].address - group.lead, group.width};
+        Damage damage = window_damage(planner, window);
+        for (int i = group.first; i < group.first + group.count; i++)
+            merger->damage[merger->order[i]] = (uint8_t)damage;
+    }
+}
+
+void merge_plan(Merger *merger)
+{
+    Planner planner;
+    planner.merger = merger;
+    planner.bundle = merger->bundle;
+    planner.placed = false;
+    plan(&planner);
+    if (planner.count < 2 || !is_rearranged(merger))
+        return;
+    planner.unknown = unknown_distance(merger);
+    find_damage(&planner);
+    planner.placed = true;
+    plan(&planner);
+}
