@@ -5,6 +5,8 @@
 enum {
     LIMIT_FILE_BYTES = 8 << 20,
     LIMIT_YAML_DEPTH = 32,
+    LIMIT_YAML_VALUES = 500000,
+    LIMIT_SPLIT_PIECES = 4096, /* values with commas between them in one YAML text */
     LIMIT_NESTING = 200,    /* brackets, statements, operators and macro calls within each other */
     LIMIT_TOKENS = 2000000, /* read from files and made by macros, together */
     LIMIT_INCLUDE_DEPTH = 32,

@@ -35,6 +35,9 @@ SettingList settings_with(Arena *arena, SettingList list, const char *name, cons
 /* NULL if absent. */
 const char *settings_find(SettingList list, const char *name);
 
+/* Whether they differ at most in arch, layouts and merge. */
+bool overrides_load_alike(const Overrides *a, const Overrides *b);
+
 /* The flags that make these overrides, each after a space and quoted for a POSIX shell. */
 void overrides_append_flags(const Overrides *overrides, Text *out);
 /* A space, then the word, quoted if a shell needs that. */

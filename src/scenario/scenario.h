@@ -91,11 +91,17 @@ typedef struct Scenario {
     Switch merge;
     uint64_t max_steps; /* 0 for LIMIT_DEFAULT_STEPS */
 
-    BindingList layouts; /* array = layout: the `layouts` key, for arrays that the code declares */
+    BindingList layouts; /* array = layout, for arrays that the code declares */
     const Source *expect[FIGURE_COUNT];
     bool overridden; /* a flag or an edit changed what is counted, so `expect` does not apply */
     const YamlNode *root;              /* NULL unless it came from YAML */
     const YamlNode *lesson, *exercise; /* not yet checked */
 } Scenario;
+
+/* The file's own layout for an array, or NULL. */
+const Source *scenario_layout(const Scenario *scenario, const char *array);
+bool scenario_merges(const Scenario *scenario, Switch override);
+/* Whether the name stands in the text as a whole word. */
+bool source_mentions(const Source *source, const char *name);
 
 #endif

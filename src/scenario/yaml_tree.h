@@ -9,10 +9,12 @@ typedef enum { NODE_SCALAR, NODE_LIST, NODE_MAP } YamlKind;
 
 typedef struct YamlNode {
     YamlKind kind;
-    Span span;                    /* in the file */
-    const Source *key;            /* when it is a value in a map */
+    Span span;         /* in the file */
+    const Source *key; /* when it is a value in a map */
+    Span key_span;
     const Source *text;           /* a scalar's value, with its exact place */
     bool plain;                   /* a scalar with no quotes and no `|` */
+    bool literal;                 /* a scalar after `|` */
     bool flow;                    /* a list in [ ] or a map in { } */
     const struct YamlNode *items; /* of a list or map, in order */
     size_t count;

@@ -1,0 +1,17 @@
+/* A scenario file's tree to a Scenario. scenario_load is the way in from outside. */
+#ifndef SCENARIO_READ_H
+#define SCENARIO_READ_H
+
+#include "scenario/document.h"
+
+/* Reads scenario->file. */
+bool scenario_read(Scenario *scenario, const Document *document, Error *error);
+
+/* The sizes of a block or grid in one text: one to three. */
+bool scenario_read_dimensions(Scenario *scenario, const Source *text, SourceList *sizes,
+                              Error *error);
+bool scenario_check_name(const Source *name, Error *error);
+/* A copy of a whole file in the scenario's arena. */
+const Source *scenario_keep(Scenario *scenario, const Source *file);
+
+#endif
