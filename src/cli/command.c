@@ -9,18 +9,27 @@ static Status view_or_report(Invocation *invocation, Error *error)
 {
     bool reads_stdin = invocation->operand_count && strcmp(invocation->operands[0], "-") == 0;
     bool interactive = isatty(STDOUT_FILENO) && (reads_stdin || isatty(STDIN_FILENO));
-    for (int flag = 0; flag < FLAG_COUNT; flag++)
-        interactive &= !(invocation->values[flag] && (FLAG_BIT(flag) & REPORT_FLAGS));
+    interactive &= !invocation_has_any(invocation, REPORT_FLAGS);
     return interactive ? command_view(invocation, error) : command_report(invocation, error);
 }
 
 const Command commands[] = {
-    {"", "[SCENARIO]", "open the viewer; with no SCENARIO, a picker", SCENARIO_FLAGS | REPORT_FLAGS,
-     1, COMPLETE_SCENARIO, view_or_report, NULL},
+    {"", "[SCENARIO]", "open the viewer; with no SCENARIO, a picker",
+     SCENARIO_FLAGS | REPORT_FLAGS | PLACE_FLAGS, 1, COMPLETE_SCENARIO, view_or_report, NULL},
     {"report", "SCENARIO", "print the counts for each access", SCENARIO_FLAGS | REPORT_FLAGS, 1,
      COMPLETE_SCENARIO, command_report,
      "A scenario's `expect` is checked too, unless a flag changes what is counted."},
+    {"export", "SCENARIO", "write a picture, a recording or a check for a GPU",
+     SCENARIO_FLAGS | PLACE_FLAGS | PICTURE_FLAGS | FLAG_BIT(FLAG_FORMAT) | FLAG_BIT(FLAG_OUTPUT),
+     1, COMPLETE_SCENARIO, command_export,
+     "svg and text are the viewer's screen, and cast is an asciinema recording of one request. "
+     "cuda is a program that times the scenario's requests on your own GPU. Without --format, the "
+     "extension after -o decides."},
     {"list", "scenarios|archs|themes", "list what is built in", FLAG_BIT(FLAG_THEME), 1,
      COMPLETE_CHOICES, command_list, "Each is on a line of its own, its name first."},
+    {"completions", "bash|zsh|fish", "print a shell's completion script", 0, 1, COMPLETE_CHOICES,
+     command_completions, NULL},
+    {"manual", "", "print the man page", 0, 0, COMPLETE_NOTHING, command_manual,
+     "To read it: bankviz manual | man -l -"},
     {0},
 };

@@ -39,6 +39,7 @@ struct Invocation {
 
 /* Free the arena afterwards, whether it succeeds or not. */
 bool invocation_parse(Invocation *invocation, int argc, char *const *argv, Error *error);
+bool invocation_has_any(const Invocation *invocation, FlagSet set);
 /* A flag's whole number; `value` is left alone if the flag was not given. */
 bool invocation_number(const Invocation *invocation, FlagId flag, uint64_t *value, Error *error);
 /* The first operand or --index; an error if there is neither, or both. */
@@ -47,5 +48,8 @@ bool invocation_document(Invocation *invocation, Document *document, Error *erro
 Status command_view(Invocation *invocation, Error *error);
 Status command_report(Invocation *invocation, Error *error);
 Status command_list(Invocation *invocation, Error *error);
+Status command_export(Invocation *invocation, Error *error);
+Status command_completions(Invocation *invocation, Error *error);
+Status command_manual(Invocation *invocation, Error *error);
 
 #endif

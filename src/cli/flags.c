@@ -48,6 +48,28 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"--output", "-o", "FILE", "write to this file, not to standard output",
                      COMPLETE_FILE},
 
+    [FLAG_VIEW] = {"--view", NULL, "banks|memory|code|compare", "the view to show",
+                   COMPLETE_CHOICES},
+    [FLAG_AT_BLOCK] = {"--at-block", NULL, "X[,Y[,Z]]", "the block's index in the grid",
+                       COMPLETE_NOTHING},
+    [FLAG_ACCESS] = {"--access", NULL, "N", "the access, from 1 in source order (the worst)",
+                     COMPLETE_NOTHING},
+    [FLAG_WARP] = {"--warp", NULL, "N", "the warp, from 0", COMPLETE_NOTHING},
+    [FLAG_OCCURRENCE] = {"--occurrence", NULL, "N", "which execution of the access, from 0",
+                         COMPLETE_NOTHING},
+    [FLAG_WAVEFRONT] = {"--wavefront", NULL, "K",
+                        "the wavefront: from 1, last, or 0 for before any", COMPLETE_NOTHING},
+    [FLAG_PICK_LANE] = {"--pick-lane", NULL, "N", "highlight this lane", COMPLETE_NOTHING},
+    [FLAG_PICK_BANK] = {"--pick-bank", NULL, "N", "highlight this bank", COMPLETE_NOTHING},
+    [FLAG_HIDE_ANSWERS] = {"--hide-answers", NULL, NULL, "hide the answers, for a class",
+                           COMPLETE_NOTHING},
+
+    [FLAG_SIZE] = {"--size", NULL, "COLUMNSxROWS", "the picture's size (80x24)", COMPLETE_NOTHING},
+    [FLAG_ASCII] = {"--ascii", NULL, NULL, "draw with ASCII characters only", COMPLETE_NOTHING},
+    [FLAG_ANIMATE] = {"--animate", NULL, NULL, "play the whole request, a frame for each wavefront",
+                      COMPLETE_NOTHING},
+    [FLAG_DELAY] = {"--delay", NULL, "MILLISECONDS", "how long each frame lasts", COMPLETE_NOTHING},
+
     [FLAG_HELP] = {"--help", "-h", NULL, "show this help", COMPLETE_NOTHING},
     [FLAG_VERSION] = {"--version", NULL, NULL, "show the version", COMPLETE_NOTHING},
 };

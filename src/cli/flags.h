@@ -30,6 +30,23 @@ typedef enum {
     FLAG_FORMAT,
     FLAG_OUTPUT,
 
+    /* A place in the viewer. */
+    FLAG_VIEW,
+    FLAG_AT_BLOCK,
+    FLAG_ACCESS,
+    FLAG_WARP,
+    FLAG_OCCURRENCE,
+    FLAG_WAVEFRONT,
+    FLAG_PICK_LANE,
+    FLAG_PICK_BANK,
+    FLAG_HIDE_ANSWERS,
+
+    /* How a picture is made. */
+    FLAG_SIZE,
+    FLAG_ASCII,
+    FLAG_ANIMATE,
+    FLAG_DELAY,
+
     /* Every command takes these. */
     FLAG_HELP,
     FLAG_VERSION,
@@ -39,6 +56,8 @@ typedef enum {
 typedef uint64_t FlagSet;
 #define FLAG_BIT(id) ((FlagSet)1 << (id))
 #define SCENARIO_FLAGS (FLAG_BIT(FLAG_THEME + 1) - 1)
+#define PLACE_FLAGS (FLAG_BIT(FLAG_HIDE_ANSWERS + 1) - FLAG_BIT(FLAG_VIEW))
+#define PICTURE_FLAGS (FLAG_BIT(FLAG_DELAY + 1) - FLAG_BIT(FLAG_SIZE))
 
 /* What a shell should offer for a flag's argument or a command's operand. */
 typedef enum {

@@ -50,12 +50,13 @@ static void write_overview(Text *out)
     text_append(out, "\n");
     prose_wrap(out, about_scenarios, 0);
     write_flags(out, "Flags for any scenario:", SCENARIO_FLAGS);
+    write_flags(out, "Flags for the place that the viewer or export shows:", PLACE_FLAGS);
 
     FlagSet shown = SCENARIO_FLAGS;
     Arena arena = {0};
     for (const Command *command = commands + 1; command->name; command++) {
         write_flags(out, arena_format(&arena, "Flags of %s:", command->name),
-                    command->flags & ~SCENARIO_FLAGS);
+                    command->flags & ~SCENARIO_FLAGS & ~PLACE_FLAGS);
         shown |= command->flags;
     }
     arena_free(&arena);

@@ -195,6 +195,14 @@ bool invocation_parse(Invocation *invocation, int argc, char *const *argv, Error
     return check_operands(invocation, error) && check_flags(invocation, error);
 }
 
+bool invocation_has_any(const Invocation *invocation, FlagSet set)
+{
+    for (int id = 0; id < FLAG_COUNT; id++)
+        if (invocation->values[id] && (set & FLAG_BIT(id)))
+            return true;
+    return false;
+}
+
 bool invocation_number(const Invocation *invocation, FlagId flag, uint64_t *value, Error *error)
 {
     const char *text = invocation->values[flag];

@@ -1,0 +1,123 @@
+#include "cli/place_flags.h"
+
+#include "base/sizes.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+
+static bool read_int(const Invocation *invocation, FlagId flag, int *value, Error *error)
+{
+    uint64_t number = 0;
+    if (!invocation->values[flag])
+        return true;
+    if (!invocation_number(invocation, flag, &number, error))
+        return false;
+    if (number > INT_MAX / LIMIT_LANES)
+        return error_set(error, "%s %s is too large", flags[flag].name, invocation->values[flag]);
+    *value = (int)number;
+    return true;
+}
+
+static bool read_view(const char *name, Place *place, Error *error)
+{
+    for (int view = 0; name && view < VIEW_COUNT; view++) {
+        if (strcasecmp(name, view_names[view]) == 0) {
+            place->view = (ViewId)view;
+            return true;
+        }
+    }
+    return !name || error_set(error, "--view takes %s, not '%s'", flags[FLAG_VIEW].argument, name);
+}
+
+static bool read_block(const char *text, Place *place, Error *error)
+{
+    if (!text)
+        return true;
+    place->block = (Dim3){0};
+    return sizes_parse(text, place->block.size, 3) > 0 ||
+           error_set(error, "--at-block needs a block's index, such as 3 or 3,1, not '%s'", text);
+}
+
+static bool read_access(const Invocation *invocation, Place *place, Error *error)
+{
+    int access = 0;
+    if (!read_int(invocation, FLAG_ACCESS, &access, error))
+        return false;
+    if (invocation->values[FLAG_ACCESS] && access == 0)
+        return error_set(error, "--access counts from 1");
+    place->access = access ? access - 1 : PLACE_WORST;
+    place->warp = PLACE_WORST;
+    return true;
+}
+
+/* Each of these narrows the search for the worst request. */
+static bool go_to_access(const Invocation *invocation, App *app, Error *error)
+{
+    if (!invocation->values[FLAG_AT_BLOCK] && !invocation->values[FLAG_ACCESS])
+        return true;
+    Place place = app_place(app);
+    return read_block(invocation->values[FLAG_AT_BLOCK], &place, error) &&
+           read_access(invocation, &place, error) && app_go(app, place, error);
+}
+
+static bool read_pick(const Invocation *invocation, Place *place, Error *error)
+{
+    if (invocation->values[FLAG_PICK_LANE] && invocation->values[FLAG_PICK_BANK])
+        return error_set(error, "give --pick-lane or --pick-bank, not both");
+    if (invocation->values[FLAG_PICK_LANE] || invocation->values[FLAG_PICK_BANK])
+        place->lane = place->bank = NO_PICK;
+    return read_int(invocation, FLAG_PICK_LANE, &place->lane, error) &&
+           read_int(invocation, FLAG_PICK_BANK, &place->bank, error);
+}
+
+static bool go_to_wavefront(const Invocation *invocation, App *app, Place place, Error *error)
+{
+    const char *text = invocation->values[FLAG_WAVEFRONT];
+    if (text && strcasecmp(text, "last") == 0) {
+        place.wavefront = INT_MAX;
+        return app_go(app, place, error);
+    }
+    if (!read_int(invocation, FLAG_WAVEFRONT, &place.wavefront, error) ||
+        !app_go(app, place, error))
+        return false;
+    if (text && app->wavefront < place.wavefront)
+        return error_set(error, "there is no wavefront %d: this request has %d", place.wavefront,
+                         app->wavefront);
+    return true;
+}
+
+bool place_flags_apply(const Invocation *invocation, App *app, Error *error)
+{
+    if (!invocation_has_any(invocation, PLACE_FLAGS))
+        return true;
+    if (!go_to_access(invocation, app, error))
+        return false;
+    Place place = app_place(app);
+    place.hidden |= invocation->values[FLAG_HIDE_ANSWERS] != NULL;
+    return read_view(invocation->values[FLAG_VIEW], &place, error) &&
+           read_int(invocation, FLAG_WARP, &place.warp, error) &&
+           invocation_number(invocation, FLAG_OCCURRENCE, &place.occurrence, error) &&
+           read_pick(invocation, &place, error) && go_to_wavefront(invocation, app, place, error);
+}
+
+void place_flags_append(const App *app, Text *out)
+{
+    Place place = app_place(app);
+    const uint32_t *block = place.block.size;
+    if (place.view != VIEW_BANKS)
+        text_format(out, " --view %s", view_names[place.view]);
+    if (block[0] || block[1] || block[2])
+        text_format(out, " --at-block %" PRIu32 ",%" PRIu32 ",%" PRIu32, block[0], block[1],
+                    block[2]);
+    if (session_request(&app->session))
+        text_format(out, " --access %d --warp %d --occurrence %" PRIu64 " --wavefront %d",
+                    place.access + 1, place.warp, place.occurrence, place.wavefront);
+    if (place.lane != NO_PICK)
+        text_format(out, " --pick-lane %d", place.lane);
+    if (place.bank != NO_PICK)
+        text_format(out, " --pick-bank %d", place.bank);
+    if (place.hidden)
+        text_append(out, " --hide-answers");
+}

@@ -1,0 +1,88 @@
+#include "cli/slides.h"
+
+#include "base/output.h"
+#include "cli/place_flags.h"
+#include "export/film.h"
+
+#include <string.h>
+
+const char *slides_title(const App *app)
+{
+    const Model *model = app->session.model;
+    if (!model)
+        return "bankviz";
+    return model->scenario->title ? model->scenario->title->text : model->document.name;
+}
+
+static const Canvas *the_frame(void *context, int frame)
+{
+    (void)frame;
+    return context;
+}
+
+static bool save_frame(void *context, const App *app, const Canvas *frame, Text *message,
+                       Error *error)
+{
+    (void)context;
+    Canvas canvas = *frame;
+    Film film = {slides_title(app), &app->theme, 1, 0, the_frame, &canvas};
+    Text picture = {0}, path = {0};
+    film_to_svg(&film, &picture);
+    bool saved = false, taken = true;
+    for (int number = 1; !saved && taken; number++) {
+        text_clear(&path);
+        text_format(&path, "bankviz-%03d.svg", number);
+        saved = output_create(text_string(&path), &picture, &taken, error);
+    }
+    if (saved)
+        text_format(message, "Saved this frame as %s", text_string(&path));
+    text_free(&picture);
+    text_free(&path);
+    return saved;
+}
+
+static bool is_command_name(const char *name)
+{
+    for (const Command *command = commands + 1; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return true;
+    return strcmp(name, "help") == 0;
+}
+
+static void append_document(const Document *document, Text *out)
+{
+    const char *name = document->name;
+    if (document->kind == DOCUMENT_INDEX) {
+        text_append(out, " --index");
+        shell_append_word(out, name);
+        if (document->index_op.kind != OP_LOAD)
+            text_format(out, " --op %s", op_name(document->index_op));
+        return;
+    }
+    bool misleads = document->on_disk && (name[0] == '-' || is_command_name(name));
+    Text word = {0};
+    text_format(&word, "%s%s", misleads ? "./" : "", name);
+    shell_append_word(out, text_string(&word));
+    text_free(&word);
+}
+
+static void command_line(void *context, const App *app, Text *out)
+{
+    (void)context;
+    const Document *document = &app->recipe.document;
+    text_append(out, "bankviz");
+    append_document(document, out);
+    overrides_append_flags(&app->recipe.overrides, out);
+    if (strcmp(app->theme.name, THEME_DEFAULT) != 0) {
+        text_append(out, " --theme");
+        shell_append_word(out, app->theme.name);
+    }
+    place_flags_append(app, out);
+    if (document->edited && document->kind != DOCUMENT_INDEX)
+        text_append(out, "\n# Your edits are in no file yet: press s to save them, and open that.");
+}
+
+AppHooks slides_hooks(void)
+{
+    return (AppHooks){.save_frame = save_frame, .command_line = command_line};
+}
