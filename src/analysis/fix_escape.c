@@ -28,13 +28,12 @@ static uint32_t type_bytes(const RawFile *file, int name)
     static const struct {
         const char *name;
         uint32_t bytes;
-    } scalars[] = {{"char", 1},     {"uchar", 1},     {"int8_t", 1},      {"uint8_t", 1},
-                   {"short", 2},    {"ushort", 2},    {"int16_t", 2},     {"uint16_t", 2},
-                   {"half", 2},     {"__half", 2},    {"nv_bfloat16", 2}, {"__nv_bfloat16", 2},
-                   {"int", 4},      {"uint", 4},      {"unsigned", 4},    {"float", 4},
-                   {"int32_t", 4},  {"uint32_t", 4},  {"long", 8},        {"ulong", 8},
-                   {"longlong", 8}, {"ulonglong", 8}, {"double", 8},      {"int64_t", 8},
-                   {"uint64_t", 8}};
+    } scalars[] = {
+        {"char", 1},        {"uchar", 1},         {"int8_t", 1},   {"uint8_t", 1}, {"short", 2},
+        {"ushort", 2},      {"int16_t", 2},       {"uint16_t", 2}, {"half", 2},    {"__half", 2},
+        {"nv_bfloat16", 2}, {"__nv_bfloat16", 2}, {"int", 4},      {"uint", 4},    {"unsigned", 4},
+        {"float", 4},       {"int32_t", 4},       {"uint32_t", 4}, {"long", 8},    {"ulong", 8},
+        {"longlong", 8},    {"ulonglong", 8},     {"double", 8},   {"int64_t", 8}, {"uint64_t", 8}};
     for (size_t i = 0; i < COUNT_OF(scalars); i++) {
         if (raw_is(file, name, scalars[i].name))
             return scalars[i].bytes;

@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct {
     int name;
-    int parameters;  /* the opening parenthesis, or 0 */
-    int first, end;  /* its body */
+    int parameters; /* the opening parenthesis, or 0 */
+    int first, end; /* its body */
 } RawMacro;
 
 /* The code comes first, from token 1 to `code_end`; then each #define. */
@@ -67,7 +67,8 @@ int raw_skip(const RawFile *file, int token);
 int raw_scope_end(const RawFile *file, int bracket, int token);
 /* The first token of the statement or declaration that holds the token at its own depth. */
 int raw_statement_start(const RawFile *file, int token);
-/* Argument `index`, from 0, between a parenthesis and its partner. `first` is 0 if there is none. */
+/* Argument `index`, from 0, between a parenthesis and its partner. `first` is 0 if there is none.
+ */
 RawRange raw_argument(const RawFile *file, int open, int index);
 /* The `<` that a `>` or `>>` closes, or 0. */
 int raw_angle_start(const RawFile *file, int close);

@@ -1,0 +1,343 @@
+/* Joins each array's options into fixes for the whole scenario, and counts those exactly. */
+#include "analysis/fix.h"
+
+#include "analysis/fix_options.h"
+#include "analysis/fix_reasons.h"
+#include "analysis/occupancy.h"
+#include "base/prose.h"
+
+#include <string.h>
+
+enum { NVCC_STATIC_BYTES = 48 << 10, MOST_FIXES = 8 };
+#define OPTIONS_SHARE 0.9 /* of the progress shown */
+
+typedef struct {
+    FixList *list;
+    Model *model;
+    Trace *trace;
+    size_t array_count;
+    OptionList *options; /* for each array */
+    bool can_merge;
+    Placement placement; /* scratch */
+    Totals best_totals;  /* of the fix that ranks first */
+} Joiner;
+
+static uint32_t static_bytes(const Model *model, const Placement *placement)
+{
+    uint32_t end = 0;
+    for (size_t i = 0; i < placement->count; i++)
+        if (!model->arrays.items[i].dynamic)
+            end = MAX(end, placement->arrays[i].base + placement->arrays[i].bytes);
+    return end;
+}
+
+/* Negative if the placement is too large. One that was too large already may stay as it is. */
+static int64_t room_left(const Model *model, const Placement *placement, bool is_static)
+{
+    int64_t room = INT32_MAX;
+    uint32_t capacity = model->arch.capacity.block_bytes;
+    if (capacity)
+        room = (int64_t)MAX(capacity, model->placement.shared_bytes) - placement->shared_bytes;
+    if (is_static && model->scenario->source_file && model->arch.vendor == VENDOR_NVIDIA &&
+        static_bytes(model, &model->placement) <= NVCC_STATIC_BYTES)
+        room = MIN(room, NVCC_STATIC_BYTES - (int64_t)static_bytes(model, placement));
+    return room;
+}
+
+static bool find_options(Joiner *joiner, const Watch *watch)
+{
+    const Model *model = joiner->model;
+    double each = OPTIONS_SHARE / (double)joiner->array_count;
+    bool going = true;
+    for (size_t i = 0; i < joiner->array_count && going; i++) {
+        Subject subject;
+        subject_open(&subject, model, joiner->trace, i);
+        joiner->can_merge |= subject.can_merge;
+        going = options_find(&joiner->options[i], &subject,
+                             room_left(model, &model->placement, !subject.array->dynamic),
+                             (Stretch){watch, each * (double)i, each * (double)(i + 1)});
+        subject_free(&subject);
+    }
+    return going;
+}
+
+/* What a fix is made of. An array with no such option takes its best, unless `strict`. */
+typedef struct {
+    Family family; /* FAMILY_COUNT for any */
+    bool without_bytes, sparing, strict;
+} Recipe;
+
+static const Option *choose(const OptionList *options, Recipe recipe)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        const Option *option = &options->items[i];
+        if ((recipe.family == FAMILY_COUNT || option->family == recipe.family) &&
+            (!recipe.without_bytes || option->extra_bytes <= 0) &&
+            (!recipe.sparing || option->spares_other_form))
+            return option;
+    }
+    return recipe.strict || options->count == 0 ? NULL : &options->items[0];
+}
+
+/* Moves one array to a smaller option, where that costs the fewest wavefronts. */
+static bool give_back_bytes(const Joiner *joiner, const Option **chosen)
+{
+    size_t array = joiner->array_count;
+    const Option *replacement = NULL;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < joiner->array_count; i++) {
+        if (!chosen[i] || chosen[i]->extra_bytes <= 0)
+            continue;
+        const OptionList *options = &joiner->options[i];
+        const Option *smaller = options->items, *end = smaller + options->count;
+        while (smaller < end && smaller->extra_bytes >= chosen[i]->extra_bytes)
+            smaller++;
+        uint64_t after = smaller < end ? smaller->wavefronts : chosen[i]->wavefronts_before;
+        uint64_t loss = after - MIN(after, chosen[i]->wavefronts);
+        if (loss < least) {
+            least = loss;
+            array = i;
+            replacement = smaller < end ? smaller : NULL;
+        }
+    }
+    if (array < joiner->array_count)
+        chosen[array] = replacement;
+    return array < joiner->array_count;
+}
+
+static bool place_choice(Joiner *joiner, const Option **chosen, Layout *layouts)
+{
+    const Model *model = joiner->model;
+    Error ignored;
+    do {
+        for (size_t i = 0; i < joiner->array_count; i++)
+            layouts[i] = chosen[i] ? chosen[i]->layout : model->layouts[i];
+        if (placement_build(&joiner->placement, model->arrays, layouts, model->kernel, &ignored) &&
+            room_left(model, &joiner->placement, true) >= 0)
+            return true;
+    } while (give_back_bytes(joiner, chosen));
+    return false;
+}
+
+static bool is_listed(const Joiner *joiner, const Layout *layouts)
+{
+    for (size_t i = 0; i < joiner->list->fixes.count; i++) {
+        bool same = true;
+        for (size_t array = 0; array < joiner->array_count && same; array++)
+            same = layout_equal(&layouts[array], &joiner->list->fixes.items[i].layouts[array]);
+        if (same)
+            return true;
+    }
+    return false;
+}
+
+static void add_fix(Joiner *joiner, Recipe recipe)
+{
+    FixList *list = joiner->list;
+    const Option *chosen[LIMIT_ARRAYS];
+    for (size_t i = 0; i < joiner->array_count; i++)
+        chosen[i] = choose(&joiner->options[i], recipe);
+    Layout *layouts = ARENA_ARRAY(&list->arena, Layout, joiner->array_count);
+    if (!place_choice(joiner, chosen, layouts) || is_listed(joiner, layouts))
+        return;
+    FixChange *changes = ARENA_ARRAY(&list->arena, FixChange, joiner->array_count);
+    Fix fix = {.layouts = layouts, .changes = changes, .best_padding = true};
+    Text text = {0};
+    for (size_t i = 0; i < joiner->array_count; i++) {
+        if (!chosen[i])
+            continue;
+        text_clear(&text);
+        layout_format(&layouts[i], &text);
+        changes[fix.change_count++] =
+            (FixChange){i, arena_format(&list->arena, "%s", joiner->model->arrays.items[i].name),
+                        arena_string(&list->arena, text_string(&text), text.length)};
+        fix.complexity += chosen[i]->complexity;
+        fix.best_padding &= chosen[i]->family == FAMILY_PAD;
+    }
+    text_free(&text);
+    fix.extra_bytes = (int64_t)joiner->placement.shared_bytes - list->bytes_before;
+    fix.blocks =
+        occupancy_blocks(&joiner->model->arch, kernel_launch(joiner->model->kernel)->thread_count,
+                         joiner->placement.shared_bytes);
+    if (fix.change_count > 0)
+        VEC_PUSH(list->fixes, fix);
+}
+
+static void add_fixes(Joiner *joiner)
+{
+    add_fix(joiner, (Recipe){.family = FAMILY_COUNT});
+    add_fix(joiner, (Recipe){.family = FAMILY_PAD, .strict = true});
+    add_fix(joiner, (Recipe){.family = FAMILY_COUNT, .without_bytes = true, .strict = true});
+    add_fix(joiner, (Recipe){.family = FAMILY_COUNT, .sparing = true});
+    for (Family family = 0; family < FAMILY_COUNT; family++)
+        add_fix(joiner, (Recipe){.family = family});
+}
+
+static bool ranks_before(const Fix *a, const Fix *b)
+{
+    if (a->totals.wavefronts != b->totals.wavefronts)
+        return a->totals.wavefronts < b->totals.wavefronts;
+    if (a->complexity != b->complexity)
+        return a->complexity < b->complexity;
+    return a->extra_bytes < b->extra_bytes;
+}
+
+/* Both forms of every fix, in one pass over the whole trace. One that faults gets no counts. */
+static bool count_fixes(Joiner *joiner, const Watch *watch, Error *error)
+{
+    const Model *model = joiner->model;
+    size_t count = joiner->list->fixes.count, forms = joiner->list->has_other_form ? 2 : 1;
+    Placement *placements = memory_zeroed(count + 1, sizeof *placements);
+    Setup *setups = memory_zeroed(count * forms + 1, sizeof *setups);
+    Totals *totals = memory_zeroed(count * forms + 1, sizeof *totals);
+    bool counted = true;
+    for (size_t i = 0; i < count && counted; i++) {
+        counted = placement_build(&placements[i], model->arrays,
+                                  joiner->list->fixes.items[i].layouts, model->kernel, error);
+        for (size_t form = 0; form < forms; form++)
+            setups[i * forms + form] = (Setup){model->arch, &placements[i], model->merge != form};
+    }
+    if (counted && count > 0)
+        counted = trace_score(joiner->trace, setups, totals, count * forms, watch, error);
+    size_t best = 0;
+    for (size_t i = 0; i < count; i++) {
+        Fix *fix = &joiner->list->fixes.items[i];
+        Totals *own = &totals[i * forms], *other = own + forms - 1;
+        fix->totals = own->faulted || other->faulted ? joiner->list->before : own->all;
+        fix->other_form = other->all;
+        best = ranks_before(fix, &joiner->list->fixes.items[best]) ? i : best;
+        placement_free(&placements[i]);
+    }
+    joiner->best_totals = totals[best * forms];
+    totals[best * forms] = (Totals){0};
+    for (size_t i = 0; i < count * forms; i++)
+        totals_free(&totals[i]);
+    free(totals);
+    free(setups);
+    free(placements);
+    return counted;
+}
+
+/* Keeps the best padding, the best that takes no bytes, and those with half of the best's gain. */
+static void rank_fixes(FixList *list)
+{
+    Fix *fixes = list->fixes.items;
+    for (size_t i = 1; i < list->fixes.count; i++) {
+        Fix fix = fixes[i];
+        size_t at = i;
+        for (; at > 0 && ranks_before(&fix, &fixes[at - 1]); at--)
+            fixes[at] = fixes[at - 1];
+        fixes[at] = fix;
+    }
+    uint64_t before = list->before.wavefronts;
+    bool has_padding = false, has_free = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->fixes.count && fixes[i].totals.wavefronts < before; i++) {
+        Fix fix = fixes[i];
+        fix.best_padding &= !has_padding;
+        fix.best_without_bytes = fix.extra_bytes <= 0 && !has_free;
+        has_padding |= fix.best_padding;
+        has_free |= fix.best_without_bytes;
+        bool close = before - fix.totals.wavefronts > (before - fixes[0].totals.wavefronts) / 2;
+        if (fix.best_padding || fix.best_without_bytes || (close && kept < MOST_FIXES))
+            fixes[kept++] = fix;
+    }
+    list->fixes.count = kept;
+}
+
+static void add_warnings(FixList *list, const Model *model, Fix *fix)
+{
+    const char **warning = fix->warnings;
+    if (list->has_other_form && fix->other_form.wavefronts > list->other_before.wavefronts)
+        *warning++ = arena_format(
+            &list->arena,
+            model->merge ? "It is worse as written, should the compiler not merge: %s wavefronts "
+                           "become %s."
+                         : "It slows the compiled kernel, which is worse off once accesses are "
+                           "merged: %s wavefronts become %s.",
+            prose_number(list->other_before.wavefronts).text,
+            prose_number(fix->other_form.wavefronts).text);
+    if (fix->blocks < list->blocks_before)
+        *warning = arena_format(&list->arena,
+                                "The extra bytes lower the %ss that fit on a %s from %d to %d, "
+                                "unless registers allow fewer already.",
+                                model->arch.words->block, model->arch.words->multiprocessor,
+                                list->blocks_before, fix->blocks);
+}
+
+static bool explain_best(Joiner *joiner, Error *error)
+{
+    const Model *model = joiner->model;
+    FixList *list = joiner->list;
+    const Layout *layouts = list->fixes.count ? list->fixes.items[0].layouts : model->layouts;
+    if (!placement_build(&joiner->placement, model->arrays, layouts, model->kernel, error))
+        return false;
+    Setup setup = {model->arch, &joiner->placement, model->merge};
+    fix_explain(list, model, joiner->trace, &setup,
+                list->fixes.count ? &joiner->best_totals : trace_totals(joiner->trace));
+    return true;
+}
+
+static bool join(Joiner *joiner, const Watch *watch, Error *error)
+{
+    FixList *list = joiner->list;
+    if (!find_options(joiner, watch))
+        return error_cancelled(error);
+    list->has_other_form &= joiner->can_merge;
+    add_fixes(joiner);
+    if (!count_fixes(joiner, watch, error))
+        return false;
+    rank_fixes(list);
+    for (size_t i = 0; i < list->fixes.count; i++)
+        add_warnings(list, joiner->model, &list->fixes.items[i]);
+    return explain_best(joiner, error);
+}
+
+bool fix_search(FixList *list, Model *model, Trace *trace, const Watch *watch, Error *error)
+{
+    *list = (FixList){0};
+    if (!trace_count(trace, watch, error) || !totals_check(trace_totals(trace), model, error))
+        return false;
+    const Totals *totals = trace_totals(trace);
+    list->before = totals->all;
+    list->has_other_form = totals->has_other_form;
+    list->other_before = totals->other_form;
+    list->bytes_before = model->placement.shared_bytes;
+    list->blocks_before = occupancy_blocks(&model->arch, kernel_launch(model->kernel)->thread_count,
+                                           list->bytes_before);
+    Joiner joiner = {list, model, trace, model->arrays.count,
+                     .options = memory_zeroed(model->arrays.count + 1, sizeof(OptionList))};
+    bool joined = join(&joiner, watch, error);
+    for (size_t i = 0; i < joiner.array_count; i++)
+        VEC_FREE(joiner.options[i]);
+    free(joiner.options);
+    totals_free(&joiner.best_totals);
+    placement_free(&joiner.placement);
+    return joined;
+}
+
+void fix_list_free(FixList *list)
+{
+    VEC_FREE(list->fixes);
+    VEC_FREE(list->reasons);
+    arena_free(&list->arena);
+    *list = (FixList){0};
+}
+
+void fix_append_title(const Fix *fix, bool named, Text *out)
+{
+    for (size_t i = 0; i < fix->change_count; i++) {
+        const FixChange *change = &fix->changes[i];
+        text_append(out, i ? ", " : "");
+        if (named) {
+            text_append_printable(out, change->name, strlen(change->name));
+            text_append(out, ": ");
+        }
+        text_append(out, change->layout);
+    }
+}
+
+const char *fix_form_name(bool merge)
+{
+    return merge ? "merged" : "as written";
+}

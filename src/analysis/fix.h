@@ -1,0 +1,49 @@
+/* The search for layouts that lower a scenario's wavefronts. */
+#ifndef ANALYSIS_FIX_H
+#define ANALYSIS_FIX_H
+
+#include "analysis/trace.h"
+
+typedef struct {
+    size_t array;
+    const char *name, *layout; /* as `--layout NAME=LAYOUT` takes them */
+} FixChange;
+
+typedef struct {
+    const Layout *layouts; /* for every array, changed or not */
+    const FixChange *changes;
+    size_t change_count;
+    int complexity;
+
+    Counts totals;     /* of the whole trace, in the form in force */
+    Counts other_form; /* with merging the other way round */
+    int64_t extra_bytes;
+    int blocks; /* see occupancy_blocks */
+    bool best_padding, best_without_bytes;
+    const char *warnings[2]; /* whole sentences; NULL after the last */
+} Fix;
+
+/* All zeros is empty. `map` steps that were already in force point into the model. */
+typedef struct {
+    Counts before, other_before;
+    bool has_other_form; /* the forms can differ, so other_before and each other_form count */
+    uint32_t bytes_before;
+    int blocks_before;
+
+    VEC(Fix) fixes; /* by wavefronts, then simplicity, then bytes; each beats `before` */
+    const char *verdict;
+    VEC(const char *) reasons; /* for the conflicts that the best fix leaves */
+    Arena arena;
+} FixList;
+
+/* Counts the trace first if it has to. Fails if it is cancelled, or if the layouts in force fault.
+ * Call fix_list_free either way. */
+bool fix_search(FixList *list, Model *model, Trace *trace, const Watch *watch, Error *error);
+void fix_list_free(FixList *list);
+
+/* "pad 1", or "a: pad 4, b: xor" if `named`. */
+void fix_append_title(const Fix *fix, bool named, Text *out);
+/* "merged" or "as written". */
+const char *fix_form_name(bool merge);
+
+#endif

@@ -1,0 +1,245 @@
+#include "analysis/fix_options.h"
+
+#include <math.h>
+
+enum { FINALIST_REQUESTS = 40000, LEAST_FINALISTS = 4, MOST_FINALISTS = 64 };
+/* How much worse than the best a sample may make a layout look that is really better. */
+#define SAMPLE_MARGIN 1.15
+
+typedef struct {
+    Subject *subject;
+    OptionList *options;
+    Stretch stretch;
+    bool merge, cancelled;
+    bool fixed_ideal; /* nothing merges, so nothing beats a layout with no conflict */
+    bool indices_known;
+    int64_t room;
+
+    /* Under the layout in force. */
+    Counts before;
+    Estimate estimate_before, other_before;
+    uint32_t bytes_before;
+
+    /* What is being tried. */
+    Family family;
+    bool spare_other_form;
+    bool found;
+    Option best;
+} Search;
+
+typedef struct {
+    size_t index;
+    Estimate estimate;
+} Screened;
+
+static int compare_screened(const void *left, const void *right)
+{
+    const Screened *a = left, *b = right;
+    if (a->estimate.wavefronts != b->estimate.wavefronts)
+        return a->estimate.wavefronts < b->estimate.wavefronts ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static int compare_options(const void *left, const void *right)
+{
+    const Option *a = left, *b = right;
+    if (a->wavefronts != b->wavefronts)
+        return a->wavefronts < b->wavefronts ? -1 : 1;
+    if (a->complexity != b->complexity)
+        return a->complexity - b->complexity;
+    if (a->extra_bytes != b->extra_bytes)
+        return a->extra_bytes < b->extra_bytes ? -1 : 1;
+    return (int)a->family - (int)b->family;
+}
+
+static bool keep_going(Search *search, double done)
+{
+    Stretch stretch = search->stretch;
+    done = stretch.from + (stretch.to - stretch.from) * (search->family + done) / FAMILY_COUNT;
+    search->cancelled = search->cancelled || !watch_keep_going(stretch.watch, done);
+    return !search->cancelled;
+}
+
+static int64_t extra_bytes(const Search *search)
+{
+    return (int64_t)search->subject->placement.shared_bytes - search->bytes_before;
+}
+
+static bool slows_other_form(const Search *search)
+{
+    double most = search->other_before.wavefronts;
+    return subject_estimate(search->subject, !search->merge, most).wavefronts > most;
+}
+
+/* Places the layout, if it fits and keeps wide accesses whole in code that did not run too. */
+static bool admit(Search *search, const Layout *layout)
+{
+    Subject *subject = search->subject;
+    if (!subject_place(subject, layout) || extra_bytes(search) > search->room)
+        return false;
+    /* Members of a struct have widths of their own, which counting checks. */
+    return layout->steps[0].kind == LAYOUT_SOA || layout->step_count == 0 ||
+           subject->placement.arrays[subject->index].safe_width >= MIN(subject->widest, 16);
+}
+
+/* On indices that look random, some layout always wins a little by luck, and loses on other data.
+ */
+static bool gain_is_real(const Search *search, Estimate estimate, Counts counts)
+{
+    return (double)(search->before.wavefronts - counts.wavefronts) > search->subject->luck ||
+           estimate.regular < search->estimate_before.regular ||
+           (counts.conflicts == 0 && search->indices_known);
+}
+
+/* For the layout that is placed. */
+static void count_finalist(Search *search, const Layout *layout, Estimate estimate)
+{
+    Counts counts;
+    uint64_t most = search->found ? search->best.wavefronts : search->before.wavefronts - 1;
+    if (!subject_count(search->subject, search->merge, most, &counts) ||
+        !gain_is_real(search, estimate, counts))
+        return;
+    Option option = {*layout,
+                     search->family,
+                     search->spare_other_form,
+                     counts.wavefronts,
+                     search->before.wavefronts,
+                     counts.conflicts == 0,
+                     layout_complexity(layout, search->subject->array),
+                     extra_bytes(search)};
+    if (!search->found || compare_options(&option, &search->best) < 0)
+        search->best = option;
+    search->found = true;
+}
+
+static void count_finalists(Search *search, const LayoutList *layouts, Screened *screened,
+                            size_t count)
+{
+    qsort(screened, count, sizeof *screened, compare_screened);
+    size_t most = FINALIST_REQUESTS / search->subject->requests;
+    most = MIN(MAX(most, LEAST_FINALISTS), MOST_FINALISTS);
+    for (size_t i = 0; i < MIN(count, most) && keep_going(search, 1); i++) {
+        const Layout *layout = &layouts->items[screened[i].index];
+        if (screened[i].estimate.wavefronts > screened[0].estimate.wavefronts * SAMPLE_MARGIN ||
+            (search->found && search->best.clean))
+            return;
+        if (admit(search, layout))
+            count_finalist(search, layout, screened[i].estimate);
+    }
+}
+
+static void screen(Search *search, const LayoutList *layouts)
+{
+    Screened *screened = memory_zeroed(layouts->count + 1, sizeof *screened);
+    size_t count = 0, early_counts = 0;
+    double most = search->estimate_before.wavefronts;
+    for (size_t i = 0; i < layouts->count; i++) {
+        if (!keep_going(search, (double)i / (double)layouts->count) ||
+            (search->found && search->best.clean))
+            break;
+        if (!admit(search, &layouts->items[i]))
+            continue;
+        Estimate estimate = subject_estimate(search->subject, search->merge, most);
+        if (estimate.wavefronts > most || (search->spare_other_form && slows_other_form(search)))
+            continue;
+        most = fmin(most, estimate.wavefronts * SAMPLE_MARGIN);
+        if (estimate.clean && search->fixed_ideal && early_counts++ < LEAST_FINALISTS)
+            count_finalist(search, &layouts->items[i], estimate);
+        else
+            screened[count++] = (Screened){i, estimate};
+    }
+    count_finalists(search, layouts, screened, count);
+    free(screened);
+}
+
+/* The least wavefronts among the options so far, or only those that take no bytes. */
+static const Option *best_option(const Search *search, bool without_bytes)
+{
+    const Option *best = NULL;
+    for (size_t i = 0; i < search->options->count; i++) {
+        const Option *option = &search->options->items[i];
+        if ((!without_bytes || option->extra_bytes <= 0) &&
+            (!best || option->wavefronts < best->wavefronts))
+            best = option;
+    }
+    return best;
+}
+
+static void list_candidates(Search *search, LayoutList *layouts)
+{
+    candidates_of_family(search->subject, search->family, layouts);
+    if (search->family != FAMILY_CHAIN)
+        return;
+    LayoutList firsts = {0};
+    candidates_of_family(search->subject, FAMILY_ORDER, &firsts);
+    firsts.count = MIN(firsts.count, 5);
+    candidates_of_family(search->subject, FAMILY_SOA, &firsts);
+    for (size_t i = 0; i < search->options->count; i++)
+        if (search->options->items[i].family == FAMILY_PAD)
+            VEC_PUSH(firsts, search->options->items[i].layout);
+    for (size_t i = 0; i < firsts.count; i++)
+        candidates_after(search->subject, &firsts.items[i], layouts);
+    VEC_FREE(firsts);
+}
+
+static void search_family(Search *search)
+{
+    /* A general map or a chain is worth its trouble only if it beats what is simpler. */
+    const Option *rival =
+        search->family >= FAMILY_MAP ? best_option(search, search->family == FAMILY_MAP) : NULL;
+    if (search->family >= FAMILY_MAP && (rival ? rival->clean : search->before.conflicts == 0))
+        return;
+    uint64_t to_beat = rival ? rival->wavefronts : UINT64_MAX;
+    LayoutList layouts = {0};
+    list_candidates(search, &layouts);
+    for (int pass = 0; pass < 2; pass++) {
+        search->spare_other_form = pass == 1;
+        search->found = false;
+        screen(search, &layouts);
+        if (!search->found || search->best.wavefronts >= to_beat)
+            break;
+        VEC_PUSH(*search->options, search->best);
+        if (!search->subject->can_merge || !admit(search, &search->best.layout) ||
+            !slows_other_form(search))
+            break;
+    }
+    VEC_FREE(layouts);
+}
+
+static bool indices_are_known(const Subject *subject)
+{
+    const Model *model = subject->model;
+    for (size_t i = 0; i < model->scenario->data_count; i++)
+        if (model->scenario->data[i].kind == DATA_RANDOM)
+            return false;
+    size_t count;
+    const Site *sites = kernel_sites(model->kernel, &count);
+    for (size_t i = 0; i < count; i++)
+        if (sites[i].assumed_index && model_site_array(model, &sites[i]) == (int)subject->index)
+            return false;
+    return true;
+}
+
+bool options_find(OptionList *options, Subject *subject, int64_t room, Stretch stretch)
+{
+    const Model *model = subject->model;
+    Search search = {.subject = subject,
+                     .options = options,
+                     .stretch = stretch,
+                     .merge = model->merge,
+                     .fixed_ideal = !model->merge || !subject->can_merge,
+                     .indices_known = indices_are_known(subject),
+                     .room = room};
+    if (!subject->requests || !subject_place(subject, &model->layouts[subject->index]) ||
+        !subject_count(subject, search.merge, UINT64_MAX, &search.before) ||
+        search.before.wavefronts == 0 || (search.before.conflicts == 0 && search.fixed_ideal))
+        return true;
+    search.estimate_before = subject_estimate(subject, search.merge, INFINITY);
+    search.other_before = subject_estimate(subject, !search.merge, INFINITY);
+    search.bytes_before = subject->placement.shared_bytes;
+    for (search.family = 0; search.family < FAMILY_COUNT && !search.cancelled; search.family++)
+        search_family(&search);
+    if (options->count > 0)
+        qsort(options->items, options->count, sizeof(Option), compare_options);
+    return !search.cancelled;
+}

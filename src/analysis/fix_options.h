@@ -1,0 +1,30 @@
+/* The best layouts for one array, a family at a time. Every candidate is screened on a sample, and
+ * the promising ones are counted on all that the trace holds. */
+#ifndef ANALYSIS_FIX_OPTIONS_H
+#define ANALYSIS_FIX_OPTIONS_H
+
+#include "analysis/fix_candidates.h"
+
+typedef struct {
+    Layout layout;
+    Family family;
+    bool spares_other_form; /* chosen because its family's best slows the other form */
+    uint64_t wavefronts, wavefronts_before; /* of this array alone */
+    bool clean;
+    int complexity;
+    int64_t extra_bytes;
+} Option;
+
+/* Best first. Each beats the layout in force. */
+typedef VEC(Option) OptionList;
+
+/* The part of the whole search's progress that this array takes. */
+typedef struct {
+    const Watch *watch;
+    double from, to;
+} Stretch;
+
+/* `room` is the most bytes that the array may gain. False if cancelled. */
+bool options_find(OptionList *options, Subject *subject, int64_t room, Stretch stretch);
+
+#endif

@@ -1,0 +1,12 @@
+/* Why conflicts remain. */
+#ifndef ANALYSIS_FIX_REASONS_H
+#define ANALYSIS_FIX_REASONS_H
+
+#include "analysis/fix.h"
+
+/* Fills in the verdict and the reasons. `setup` and `totals` are the best fix's, or the model's own
+ * if there is no fix. */
+void fix_explain(FixList *list, const Model *model, const Trace *trace, const Setup *setup,
+                 const Totals *totals);
+
+#endif

@@ -1,0 +1,232 @@
+#include "analysis/fix_subject.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+
+enum {
+    SAMPLE_REQUESTS = 320,
+    SAMPLE_LEAST_SLICES = 16,
+    SLICE_MEMBERS = 64,
+    LEAST_RANDOM_LANES = 12,
+    /* A phase of random lanes varies by under one wavefront; the best of 2^40 tries lies about this
+     * many times that from the mean. */
+    LUCK_DEVIATIONS = 6,
+};
+
+static bool among(const uint32_t *values, int count, uint32_t value)
+{
+    for (int i = 0; i < count; i++)
+        if (values[i] == value)
+            return true;
+    return false;
+}
+
+/* Strides repeat their differences from lane to lane, and swizzles their XORs. */
+bool addresses_look_random(const uint32_t *addresses, int lanes)
+{
+    uint32_t steps[LIMIT_LANES], flips[LIMIT_LANES], previous = LOGICAL_IDLE;
+    int step_count = 0, flip_count = 0, active = 0;
+    for (int lane = 0; lane < lanes; lane++) {
+        uint32_t address = addresses[lane];
+        if (address == LOGICAL_IDLE)
+            continue;
+        if (active++ && !among(steps, step_count, address - previous))
+            steps[step_count++] = address - previous;
+        if (active > 1 && !among(flips, flip_count, address ^ previous))
+            flips[flip_count++] = address ^ previous;
+        previous = address;
+    }
+    return active >= LEAST_RANDOM_LANES && 2 * MIN(step_count, flip_count) > active;
+}
+
+/* A warp's part of an entry. Parts of one pattern differ only in where they start. */
+typedef struct {
+    uint64_t pattern;
+    uint32_t entry;
+    uint16_t first_thread;
+    bool scattered;
+} Part;
+
+typedef VEC(Part) PartList;
+
+static int compare_parts(const void *left, const void *right)
+{
+    const Part *a = left, *b = right;
+    if (a->pattern != b->pattern)
+        return a->pattern < b->pattern ? -1 : 1;
+    /* Shuffled, so that even steps through them do not follow the kernel's own periods. */
+    uint64_t x = hash_pair(a->entry, a->first_thread), y = hash_pair(b->entry, b->first_thread);
+    return (x > y) - (x < y);
+}
+
+static LogicalAddress first_active(const LogicalAddress *addresses, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (addresses[i] != LOGICAL_IDLE)
+            return addresses[i];
+    return LOGICAL_IDLE;
+}
+
+static void add_parts(Subject *subject, const TraceEntry *entry, PartList *parts)
+{
+    const Bundle *bundle = &entry->bundle;
+    int lanes = subject->model->arch.lanes;
+    int phases = rule_phase_count(subject_rule(subject, bundle->op), false);
+    for (int thread = 0; thread < bundle->thread_count; thread += lanes) {
+        const LogicalAddress *addresses = bundle->addresses + thread;
+        int count = MIN(lanes, bundle->thread_count - thread);
+        LogicalAddress first = first_active(addresses, count);
+        if (first == LOGICAL_IDLE)
+            continue;
+        Part part = {hash_pair(bundle->op.kind * 256U + bundle->op.width, bundle->member_count),
+                     (uint32_t)subject->entries.count, (uint16_t)thread,
+                     addresses_look_random(addresses, count)};
+        for (int lane = 0; lane < count && !part.scattered; lane++)
+            part.pattern = part.pattern * 1000003 +
+                           (addresses[lane] == LOGICAL_IDLE ? 1 : addresses[lane] - first);
+        VEC_PUSH(*parts, part);
+        subject->requests += bundle->member_count;
+        /* Members shift all lanes alike, so they share their luck. */
+        double weight = (double)entry->weight * (double)bundle->member_count;
+        subject->luck += part.scattered ? weight * weight * phases : 0;
+    }
+    subject->can_merge |= bundle->member_count > 1 || bundle->members[0].redundant;
+    VEC_PUSH(subject->entries, entry);
+}
+
+static void add_slice(Subject *subject, Part part, double chance)
+{
+    const TraceEntry *entry = subject->entries.items[part.entry];
+    Slice slice = {entry->bundle, (double)entry->weight / chance, part.scattered};
+    slice.bundle.addresses += part.first_thread;
+    slice.bundle.thread_count =
+        MIN(subject->model->arch.lanes, entry->bundle.thread_count - part.first_thread);
+    slice.bundle.member_count = MIN(entry->bundle.member_count, SLICE_MEMBERS);
+    slice.weight *= (double)entry->bundle.member_count / (double)slice.bundle.member_count;
+    VEC_PUSH(subject->sample, slice);
+}
+
+static double part_weight(const Subject *subject, Part part)
+{
+    const TraceEntry *entry = subject->entries.items[part.entry];
+    return (double)entry->weight * (double)entry->bundle.member_count;
+}
+
+/* Half of the picks go by weight, and half evenly to the patterns, so that rare ones are seen. */
+static void draw_sample(Subject *subject, Part *parts, size_t count)
+{
+    qsort(parts, count, sizeof *parts, compare_parts);
+    double patterns = 0, total = 0;
+    for (size_t i = 0; i < count; i++) {
+        patterns += i == 0 || parts[i].pattern != parts[i - 1].pattern;
+        total += part_weight(subject, parts[i]);
+    }
+    double share = SAMPLE_REQUESTS / (double)subject->requests;
+    double picks = fmax(share * (double)count, SAMPLE_LEAST_SLICES), due = 0.5;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && parts[end].pattern == parts[first].pattern)
+            end++;
+        for (size_t i = first; i < end; i++) {
+            double mass =
+                1 / patterns / (double)(end - first) + part_weight(subject, parts[i]) / total;
+            double chance = picks >= (double)count ? 1 : fmin(1, picks * mass / 2);
+            due += chance;
+            if (due >= 1) {
+                due -= 1;
+                add_slice(subject, parts[i], chance);
+            }
+        }
+    }
+}
+
+void subject_open(Subject *subject, const Model *model, const Trace *trace, size_t index)
+{
+    size_t site_count, entry_count;
+    const Site *sites = kernel_sites(model->kernel, &site_count);
+    const TraceEntry *entries = trace_held(trace, &entry_count);
+    *subject = (Subject){.model = model,
+                         .index = index,
+                         .array = &model->arrays.items[index],
+                         .widest = layout_widest_access(model->arrays, index, sites, site_count),
+                         .layouts = memory_zeroed(model->arrays.count, sizeof(Layout))};
+    PartList parts = {0};
+    for (size_t i = 0; i < entry_count; i++) {
+        const Bundle *bundle = &entries[i].bundle;
+        LogicalAddress first = first_active(bundle->addresses, bundle->thread_count);
+        if (first - subject->array->start < subject->array->bytes)
+            add_parts(subject, &entries[i], &parts);
+    }
+    subject->luck = LUCK_DEVIATIONS * sqrt(subject->luck);
+    if (parts.count > 0)
+        draw_sample(subject, parts.items, parts.count);
+    VEC_FREE(parts);
+}
+
+void subject_free(Subject *subject)
+{
+    VEC_FREE(subject->entries);
+    VEC_FREE(subject->sample);
+    free(subject->layouts);
+    placement_free(&subject->placement);
+}
+
+bool subject_place(Subject *subject, const Layout *layout)
+{
+    Error ignored;
+    subject->layouts[subject->index] = *layout;
+    return placement_build(&subject->placement, subject->model->arrays, subject->layouts,
+                           subject->model->kernel, &ignored);
+}
+
+const Rule *subject_rule(Subject *subject, Op op)
+{
+    if (!op_equal(op, subject->rule_op)) {
+        subject->rule = rule_for(&subject->model->arch, op);
+        subject->rule_op = op;
+    }
+    return &subject->rule;
+}
+
+static bool count_bundle(Subject *subject, const Bundle *bundle, bool merge, Counts *counts)
+{
+    Merger merger;
+    *counts = (Counts){0};
+    merger_start(&merger, &subject->placement, bundle, merge);
+    for (const Instruction *instruction; (instruction = merger_next(&merger));) {
+        if (instruction->fault)
+            return false;
+        counts_add(counts, request_count_block(subject_rule(subject, instruction->op),
+                                               instruction->addresses, instruction->thread_count));
+    }
+    return true;
+}
+
+Estimate subject_estimate(Subject *subject, bool merge, double most)
+{
+    Estimate estimate = {.clean = true};
+    for (size_t i = 0; i < subject->sample.count; i++) {
+        const Slice *slice = &subject->sample.items[i];
+        Counts counts;
+        if (!count_bundle(subject, &slice->bundle, merge, &counts) || estimate.wavefronts > most)
+            return (Estimate){INFINITY, INFINITY, false};
+        double wavefronts = slice->weight * (double)counts.wavefronts;
+        estimate.wavefronts += wavefronts;
+        estimate.regular += slice->scattered ? 0 : wavefronts;
+        estimate.clean &= counts.conflicts == 0;
+    }
+    return estimate;
+}
+
+bool subject_count(Subject *subject, bool merge, uint64_t most, Counts *counts)
+{
+    *counts = (Counts){0};
+    for (size_t i = 0; i < subject->entries.count && counts->wavefronts <= most; i++) {
+        const TraceEntry *entry = subject->entries.items[i];
+        Counts once;
+        if (!count_bundle(subject, &entry->bundle, merge, &once))
+            return false;
+        counts_add(counts, counts_scaled(once, entry->weight));
+    }
+    return counts->wavefronts <= most;
+}
