@@ -25,6 +25,17 @@ const Command commands[] = {
      "svg and text are the viewer's screen, and cast is an asciinema recording of one request. "
      "cuda is a program that times the scenario's requests on your own GPU. Without --format, the "
      "extension after -o decides."},
+    {"grade", "EXERCISE FILE...", "grade students' files against an exercise",
+     SCENARIO_FLAGS | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_OUTPUT), -1, COMPLETE_SCENARIO,
+     command_grade,
+     "A file passes if it meets the exercise's goal and still moves the same data. Flags that "
+     "change a scenario act on each FILE. The status is 1 if any fails, and 2 if any is "
+     "unreadable."},
+    {"quiz", "", "print a worksheet of prediction questions",
+     FLAG_BIT(FLAG_SEED) | FLAG_BIT(FLAG_QUESTIONS) | FLAG_BIT(FLAG_ANSWERS) | FLAG_BIT(FLAG_ARCH) |
+         FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_OUTPUT),
+     0, COMPLETE_NOTHING, command_quiz,
+     "One seed always gives the same questions. Run it again with --answers for their key."},
     {"list", "scenarios|archs|themes", "list what is built in", FLAG_BIT(FLAG_THEME), 1,
      COMPLETE_CHOICES, command_list, "Each is on a line of its own, its name first."},
     {"completions", "bash|zsh|fish", "print a shell's completion script", 0, 1, COMPLETE_CHOICES,

@@ -49,6 +49,8 @@ Status command_view(Invocation *invocation, Error *error);
 Status command_report(Invocation *invocation, Error *error);
 Status command_list(Invocation *invocation, Error *error);
 Status command_export(Invocation *invocation, Error *error);
+Status command_grade(Invocation *invocation, Error *error);
+Status command_quiz(Invocation *invocation, Error *error);
 Status command_completions(Invocation *invocation, Error *error);
 Status command_manual(Invocation *invocation, Error *error);
 

@@ -70,6 +70,11 @@ const Flag flags[FLAG_COUNT] = {
                       COMPLETE_NOTHING},
     [FLAG_DELAY] = {"--delay", NULL, "MILLISECONDS", "how long each frame lasts", COMPLETE_NOTHING},
 
+    [FLAG_SEED] = {"--seed", NULL, "N", "which quiz to make (1)", COMPLETE_NOTHING},
+    [FLAG_QUESTIONS] = {"--count", NULL, "N", "how many questions (10)", COMPLETE_NOTHING},
+    [FLAG_ANSWERS] = {"--answers", NULL, NULL, "print the answer key, not the worksheet",
+                      COMPLETE_NOTHING},
+
     [FLAG_HELP] = {"--help", "-h", NULL, "show this help", COMPLETE_NOTHING},
     [FLAG_VERSION] = {"--version", NULL, NULL, "show the version", COMPLETE_NOTHING},
 };

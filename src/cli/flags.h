@@ -47,6 +47,11 @@ typedef enum {
     FLAG_ANIMATE,
     FLAG_DELAY,
 
+    /* For a quiz. */
+    FLAG_SEED,
+    FLAG_QUESTIONS,
+    FLAG_ANSWERS,
+
     /* Every command takes these. */
     FLAG_HELP,
     FLAG_VERSION,

@@ -145,16 +145,15 @@ static SettingList settings_over(Arena *arena, SettingList base, SettingList top
     return base;
 }
 
-Overrides lesson_step_overrides(Arena *arena, const LessonStep *step, Overrides base)
+Overrides lesson_overrides_over(Arena *arena, Overrides base, const Overrides *top)
 {
-    const Overrides *own = &step->overrides;
-    if (own->arch)
-        base.arch = arena_format(arena, "%s", own->arch);
-    if (own->block)
-        base.block = arena_format(arena, "%s", own->block);
-    if (own->merge != SWITCH_DEFAULT)
-        base.merge = own->merge;
-    base.layouts = settings_over(arena, base.layouts, own->layouts);
-    base.defines = settings_over(arena, base.defines, own->defines);
+    if (top->arch)
+        base.arch = arena_format(arena, "%s", top->arch);
+    if (top->block)
+        base.block = arena_format(arena, "%s", top->block);
+    if (top->merge != SWITCH_DEFAULT)
+        base.merge = top->merge;
+    base.layouts = settings_over(arena, base.layouts, top->layouts);
+    base.defines = settings_over(arena, base.defines, top->defines);
     return base;
 }

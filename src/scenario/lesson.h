@@ -38,7 +38,7 @@ extern const char *const lesson_step_keys[];
 /* NULL on failure. */
 const Lesson *lesson_read(Arena *arena, const YamlNode *list, Error *error);
 
-/* `base` with what the step sets put over it. */
-Overrides lesson_step_overrides(Arena *arena, const LessonStep *step, Overrides base);
+/* `base`, with whatever `top` says of the things that a step can set put over it, as copies. */
+Overrides lesson_overrides_over(Arena *arena, Overrides base, const Overrides *top);
 
 #endif

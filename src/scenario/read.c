@@ -2,7 +2,9 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "scenario/exercise.h"
 #include "scenario/keys.h"
+#include "scenario/lesson.h"
 #include "scenario/split.h"
 #include "scenario/yaml_trouble.h"
 
@@ -382,14 +384,28 @@ static bool read_expect(Scenario *scenario, const YamlNode *map, Error *error)
     return ok;
 }
 
+static bool read_teaching(Scenario *scenario, const YamlNode *root, Error *error)
+{
+    const YamlNode *lesson = yaml_find(root, "lesson"), *exercise = yaml_find(root, "exercise");
+    if (lesson && exercise) {
+        error_at(error, yaml_place(exercise),
+                 "a scenario has a `lesson` or an `exercise`, not both");
+        return error_hint(error, "put the exercise in a file of its own, and name that in `next`");
+    }
+    if (lesson && !(scenario->lesson = lesson_read(&scenario->arena, lesson, error)))
+        return false;
+    if (exercise)
+        scenario->exercise = exercise_read(&scenario->arena, exercise, scenario->params, error);
+    return (!exercise || scenario->exercise) &&
+           yaml_text(yaml_find(root, "next"), &scenario->next, error);
+}
+
 bool scenario_read(Scenario *scenario, const Document *document, Error *error)
 {
     const YamlNode *root = yaml_tree_parse(&scenario->arena, scenario->file, error);
     if (!root)
         return false;
     scenario->root = root;
-    scenario->lesson = yaml_find(root, "lesson");
-    scenario->exercise = yaml_find(root, "exercise");
     return yaml_check_format(root, error) &&
            yaml_check_keys(root, "a scenario", scenario_keys, error) &&
            yaml_text(yaml_find(root, "title"), &scenario->title, error) &&
@@ -406,5 +422,6 @@ bool scenario_read(Scenario *scenario, const Document *document, Error *error)
            read_bindings(scenario, yaml_find(root, "let"), read_expression, &scenario->lets,
                          error) &&
            read_code(scenario, document, error) && read_compiling(scenario, error) &&
-           read_expect(scenario, yaml_find(root, "expect"), error);
+           read_expect(scenario, yaml_find(root, "expect"), error) &&
+           read_teaching(scenario, root, error);
 }

@@ -94,8 +94,10 @@ typedef struct Scenario {
     BindingList layouts; /* array = layout, for arrays that the code declares */
     const Source *expect[FIGURE_COUNT];
     bool overridden; /* a flag or an edit changed what is counted, so `expect` does not apply */
-    const YamlNode *root;              /* NULL unless it came from YAML */
-    const YamlNode *lesson, *exercise; /* not yet checked */
+    const YamlNode *root;            /* NULL unless it came from YAML */
+    const struct Lesson *lesson;     /* see lesson.h */
+    const struct Exercise *exercise; /* see exercise.h */
+    const Source *next;              /* the scenario that follows the lesson or exercise */
 } Scenario;
 
 /* The file's own layout for an array, or NULL. */

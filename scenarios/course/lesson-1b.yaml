@@ -1,0 +1,50 @@
+title: "Lesson 1b: a real GPU"
+about: 32 lanes and 32 banks. Why giving each thread room of its own is the worst thing to do.
+block: 32
+arrays:
+  p: {type: float, shape: 8192}
+accesses:
+  - load: p[tid]
+  - load: p[256 * tid]
+  - load: p[8 * tid + slot]
+    for: slot = 0; slot < 8; slot++
+  - load: p[32 * slot + tid]
+    for: slot = 0; slot < 8; slot++
+# 1 + 32 + 8 x 8 + 8 x 1.
+expect: {requests: 18, wavefronts: 105, conflicts: 87, worst: 32}
+next: lesson-2
+lesson:
+  - view: banks
+    access: 1
+    say: >
+      This is NVIDIA's Hopper: 32 lanes, and 32 banks of 4-byte words. Word w lies in bank
+      `w % 32`. Neighbouring lanes read neighbouring words, and {wavefronts} wavefront serves
+      them all.
+  - say: >
+      The top line says how a rule is known. Measured: checked on real hardware. Documented: the
+      vendor says so. Assumed: a best guess. Hopper's rules in this course were measured on an
+      H100.
+  - access: 2
+    say: >
+      It is tempting to think of a bank as one long stretch of memory, and to keep threads apart
+      by giving each a stretch of its own: `p[256 * tid]`.
+    ask: wavefronts
+    then: 256 is a multiple of 32, so every lane lands in bank 0. Far apart is the worst case.
+  - access: 3
+    arch: tesla
+    say: >
+      Tesla, the first CUDA GPU, had 16 banks and served a warp in two halves (documented). Each
+      thread keeps eight private slots side by side, and all read slot 0.
+    ask: lanes in bank 0
+    then: The lanes are eight words apart, so they use only {busy banks} of the 16 banks.
+  - say: >
+      The halves are called phases. Lanes in different phases never conflict, so look at lanes
+      0 to 15 alone.
+    ask: worst
+    then: Private slots are no protection. Each of the {phases} phases is {worst}-way.
+  - access: 4
+    say: The cure is to keep each slot of all the threads together, as `p[32 * slot + tid]`.
+    ask: conflicts
+    then: >
+      The second wavefront is just the second phase, not a replay. Remember: neighbouring lanes,
+      neighbouring words.

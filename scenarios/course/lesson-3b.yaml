@@ -1,0 +1,50 @@
+title: "Lesson 3b: three dimensions"
+about: Why the cost of a 3-D convolution depends on the order of its indices.
+block: [32, 2, 2]
+arrays:
+  xyz: {type: float, shape: [34, 4, 4]}
+  zyx: {type: float, shape: [4, 4, 34]}
+let:
+  x: threadIdx.x
+  y: threadIdx.y
+  z: threadIdx.z
+accesses:
+  - load: xyz[x + dx][y + dy][z + dz]
+    for:
+      - dz = 0; dz < 3; dz++
+      - dy = 0; dy < 3; dy++
+      - dx = 0; dx < 3; dx++
+  - load: zyx[z + dz][y + dy][x + dx]
+    for:
+      - dz = 0; dz < 3; dz++
+      - dy = 0; dy < 3; dy++
+      - dx = 0; dx < 3; dx++
+# 4 warps x 27 taps = 108 requests each, at gcd(16, 32) = 16 wavefronts and at 1.
+expect: {requests: 216, wavefronts: 1836, conflicts: 1620, worst: 16}
+next: lesson-4
+lesson:
+  - view: banks
+    access: 2
+    warp: 3
+    say: >
+      The same numbering holds in three dimensions: x fastest, then y, then z (documented). This
+      block is 32 x 2 x 2.
+    ask: warp of thread 0, 1, 1
+    then: Within each warp, y and z are fixed. Only x changes from lane to lane.
+  - access: 1
+    say: >
+      It feels natural to write `[x][y][z]`. But in C the last index runs fastest through memory.
+      One step in x skips a whole 4 x 4 plane.
+    ask: wavefronts
+    then: That is a stride of 16 words, at every one of the 27 taps.
+  - access: 2
+    say: Here is the same convolution, stored as `[z][y][x]`.
+    ask: wavefronts
+    then: Put the index that changes from lane to lane last.
+  - view: code
+    access: 1
+    layout: {xyz: order 2 1 0}
+    say: >
+      You can try that without touching the code. The layout `order 2 1 0` turns the first array
+      round, and the whole kernel now has {total conflicts} conflicts. A layout changes where
+      elements lie, never which elements are read.

@@ -1,0 +1,56 @@
+title: "Lesson 8: ldmatrix and swizzles"
+about: How tensor cores are fed, and why their tiles are swizzled in chunks of 16 bytes.
+block: 32
+params: {K: 64}
+arrays:
+  tile: {type: half, shape: [16, K], align: 1024}
+accesses:
+  - store: tile[8 * lane / K][8 * lane % K]
+    as: uint4
+  - ldmatrix.x4: tile[lane % 16][8 * (lane / 16)]
+# A store of 4 clean phases, and a load of 4 phases x 8.
+expect: {requests: 2, wavefronts: 36, conflicts: 28, worst: 8}
+next: lesson-9
+lesson:
+  - view: memory
+    access: 2
+    say: >
+      Tensor cores are fed by `ldmatrix`, which loads 8 x 8 matrices of 2-byte numbers. Each lane
+      gives the address of one 16-byte row. With `.x4` there are {phases} matrices, and each is a
+      phase of eight lanes (measured).
+  - view: banks
+    say: >
+      A row of this tile is 64 halves, or 128 bytes. Lanes 0 to 7 point at the starts of rows 0
+      to 7.
+    ask: worst
+    then: The column problem again, four banks wide. The request takes {wavefronts} wavefronts.
+  - layout: {tile: pad 8}
+    say: >
+      Padding by one half would fault, since each address must be a multiple of 16 (documented).
+      So pad by eight halves, or 16 bytes. Count all four phases.
+    ask: wavefronts
+    then: Clean, but the tile has grown from 2,048 bytes to {bytes}.
+  - layout: {tile: tma 128}
+    view: memory
+    say: >
+      A swizzle is free. Cut each row into eight chunks of 16 bytes, or four banks. Keep chunk c
+      of row r in place `c ^ (r % 8)`. Lane 3 points at chunk 0 of row 3.
+    ask: bank of lane 3
+    then: Eight rows, eight different places. Chunks move whole, so wide accesses still work.
+  - view: banks
+    access: 1
+    say: The tile is filled by rows, 16 bytes a lane. Lanes 0 to 7 write the eight chunks of row 0.
+    ask: conflicts
+    then: A row's chunks only trade places, so the store stays clean too.
+  - layout: {tile: swizzle 3 3 3}
+    access: 2
+    say: >
+      One pattern, many names. The copy engine TMA calls it the 128-byte mode. CuTe calls it
+      `Swizzle<3,3,3>`: XOR 3 bits, leave the lowest 3 alone, take the key from 3 bits higher
+      (documented). It takes {wavefronts} wavefronts here too.
+  - layout: {tile: tma 32}
+    say: >
+      The swizzle must fit the row. The 32-byte mode only swaps neighbouring chunks, on every
+      second row. So eight rows use just two places.
+    ask: worst
+    then: Match the mode to the row's length in bytes. Press `x` to go through the swizzles.

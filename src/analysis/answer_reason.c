@@ -1,0 +1,275 @@
+/* Why an answer is what it is, in a few short sentences. */
+#include "analysis/answer.h"
+
+#include "base/prose.h"
+
+#include <inttypes.h>
+
+enum { LISTED_ELEMENTS = 3, LISTED_TERMS = 4 };
+
+static void append_element(const Scene *scene, int lane, Text *out)
+{
+    model_append_element(scene->model, scene->request->logical[lane],
+                         scene->request->request.op.width, out);
+}
+
+static bool has_broadcast(const Schedule *schedule)
+{
+    for (int i = 0; i < schedule->service_count; i++)
+        if (schedule->services[i].broadcast)
+            return true;
+    return false;
+}
+
+static const Phase *worst_phase(const Schedule *schedule)
+{
+    const Phase *worst = schedule->phases;
+    for (const Phase *phase = worst; phase < schedule->phases + schedule->phase_count; phase++)
+        if (phase->active && (!worst->active || phase->ways > worst->ways))
+            worst = phase;
+    return worst;
+}
+
+/* The bank that the phase's last serving wavefront is spent on. */
+static int fullest_bank(const Schedule *schedule, const Phase *phase)
+{
+    const Wavefront *last = &schedule->wavefronts[phase->first_wavefront + phase->wavefront_count];
+    while (!(--last)->service_count)
+        continue;
+    return schedule->services[last->first_service].bank;
+}
+
+static void append_queue(const Scene *scene, const Phase *phase, Text *out)
+{
+    const Schedule *schedule = scene->schedule;
+    int bank = fullest_bank(schedule, phase), turns = 0;
+    Text elements = {0};
+    for (int i = 0; i < phase->wavefront_count; i++) {
+        const Service *service = schedule_service(schedule, phase->first_wavefront + i, bank);
+        if (!service || ++turns > LISTED_ELEMENTS + 1)
+            continue;
+        text_append(&elements, turns > 1 ? ", " : "");
+        if (turns <= LISTED_ELEMENTS || i + 1 == phase->wavefront_count)
+            append_element(scene, lanes_first(service->lanes), &elements);
+        else
+            text_append(&elements, "...");
+    }
+    if (turns == 1)
+        text_append(out, "No bank is asked for two different words. ");
+    else if (schedule->rule.sharing == SHARING_WORD)
+        text_format(out, "Bank %d has %d different words to give%s, one at a time: %s%s ", bank,
+                    turns, schedule->phase_count > 1 ? " in one phase" : "", text_string(&elements),
+                    turns > LISTED_ELEMENTS + 1 ? "" : ".");
+    else
+        text_format(out, "Bank %d needs %d turns%s: %s%s ", bank, turns,
+                    schedule->phase_count > 1 ? " in one phase" : "", text_string(&elements),
+                    turns > LISTED_ELEMENTS + 1 ? "" : ".");
+    text_free(&elements);
+}
+
+static void append_phases(const Schedule *schedule, Text *out)
+{
+    if (schedule->pairing == PAIRING_NEIGHBOURS || schedule->pairing == PAIRING_TWO_APART)
+        text_format(out, "Every lane has the address of lane l ^ %d, so the phases merge. ",
+                    schedule->pairing == PAIRING_NEIGHBOURS ? 1 : 2);
+    else if (schedule->pairing == PAIRING_FAILED && has_broadcast(schedule))
+        text_format(out, "Lanes %d and %d differ, and so do %d and %d, so no phases merge. ",
+                    schedule->unpaired[0], schedule->unpaired[0] ^ 1, schedule->unpaired[1],
+                    schedule->unpaired[1] ^ 2);
+    if (schedule->phase_count > 1)
+        text_format(out, "There are %d phases of %d lanes. ", schedule->phase_count,
+                    lanes_count(schedule->phases[0].lanes));
+}
+
+static void append_sum(const Schedule *schedule, Text *out)
+{
+    text_append(out, "That makes ");
+    for (int i = 0; schedule->phase_count <= LISTED_TERMS && i < schedule->phase_count; i++)
+        text_format(out, "%d %s ", schedule->phases[i].wavefront_count,
+                    i + 1 < schedule->phase_count ? "+" : "=");
+    text_format(out, "%" PRIu64 ".", schedule->counts.wavefronts);
+}
+
+static void append_subtraction(Counts counts, Text *out)
+{
+    text_format(out, "%s wavefront%s, less the ideal of %s, is %s.",
+                prose_number(counts.wavefronts).text, prose_plural(counts.wavefronts),
+                prose_number(counts.ideal).text, prose_number(counts.conflicts).text);
+}
+
+static const char *likely_mistake(const Schedule *schedule, Figure figure, Answer guess)
+{
+    Counts counts = schedule->counts;
+    bool phased = schedule->phase_count > 1;
+    if (figure == FIGURE_WAVEFRONTS && phased && guess == counts.worst)
+        return "You counted one phase only. ";
+    if (figure == FIGURE_WAVEFRONTS && guess && guess == counts.conflicts)
+        return "You counted the replays only. ";
+    if (figure == FIGURE_CONFLICTS && guess == counts.wavefronts)
+        return "You counted all the wavefronts. ";
+    if (figure == FIGURE_WORST && phased && guess == counts.wavefronts)
+        return "N-way speaks of one phase, not of their sum. ";
+    return "";
+}
+
+static void explain_request_figure(const Scene *scene, Figure figure, const Answer *guess,
+                                   Text *out)
+{
+    const Schedule *schedule = scene->schedule;
+    const Phase *phase = worst_phase(schedule);
+    if (guess)
+        text_append(out, likely_mistake(schedule, figure, *guess));
+    append_phases(schedule, out);
+    if (figure != FIGURE_IDEAL)
+        append_queue(scene, phase, out);
+    if (phase->ways == 1 && has_broadcast(schedule))
+        text_append(out, "Lanes that want one word share it. ");
+    if (phase->ideal > 1)
+        text_format(out, "A phase takes %d cycles here anyway. ", phase->ideal);
+    if (schedule->rule.extra_pass && figure != FIGURE_IDEAL)
+        text_append(out, "This GPU adds a pass to each phase. ");
+
+    if (figure == FIGURE_CONFLICTS)
+        append_subtraction(schedule->counts, out);
+    else if (figure == FIGURE_WAVEFRONTS && schedule->phase_count > 1)
+        append_sum(schedule, out);
+    else if (figure == FIGURE_IDEAL)
+        text_format(out, "With no replay, the request takes %" PRIu64 ".", schedule->counts.ideal);
+}
+
+static void append_counts(Counts counts, Text *out)
+{
+    text_format(out, "%s request%s and %s wavefront%s, of which %s %s",
+                prose_number(counts.requests).text, prose_plural(counts.requests),
+                prose_number(counts.wavefronts).text, prose_plural(counts.wavefronts),
+                prose_number(counts.conflicts).text,
+                counts.conflicts == 1 ? "is a replay" : "are replays");
+}
+
+static void explain_site(const Scene *scene, uint32_t site, Text *out)
+{
+    size_t count;
+    const SiteTotals *totals = totals_site(scene->totals, site);
+    text_format(out, "`%s` makes ", kernel_sites(scene->model->kernel, &count)[site].text);
+    append_counts(totals->counts, out);
+    text_format(out, ". Each time a %s runs it is one request, of %d byte%s a lane.",
+                scene->model->arch.words->warp, totals->op.width, prose_plural(totals->op.width));
+}
+
+static void explain_total(const Scene *scene, Figure figure, Text *out)
+{
+    size_t count;
+    uint32_t *sites = model_sites_in_order(scene->model, &count);
+    text_append(out, "The accesses have, in order, ");
+    for (size_t i = 0; i < MIN(count, 2 * (size_t)LISTED_TERMS); i++)
+        text_format(
+            out, "%s%s", i ? (figure == FIGURE_WORST ? ", " : " + ") : "",
+            prose_number(counts_figure(totals_site(scene->totals, sites[i])->counts, figure)).text);
+    text_append(out, count > 2 * (size_t)LISTED_TERMS ? " and so on" : "");
+    text_append(out, ". In all, the kernel makes ");
+    append_counts(scene->totals->all, out);
+    text_append(out, ".");
+    free(sites);
+}
+
+/* "Lane 3 wants s[6], at word 6: 6 % 4 is bank 2." */
+static void explain_bank_of_lane(const Scene *scene, int lane, Text *out)
+{
+    const Rule *rule = &scene->schedule->rule;
+    BankPlace place = rule_locate(rule, scene->schedule->addresses[lane]);
+    text_format(out, "Lane %d wants ", lane);
+    append_element(scene, lane, out);
+    text_format(out, ", which is at word %" PRIu32 ", and %" PRIu32 " %% %d is bank %d. ",
+                place.word, place.word, rule->banks, place.bank);
+}
+
+static void explain_meeting(const Scene *scene, int bank, LaneMask lanes, const Answer *guess,
+                            Text *out)
+{
+    const Schedule *schedule = scene->schedule;
+    int stranger = guess ? lanes_first(*guess & ~lanes) : -1;
+    LaneMask missed = guess ? lanes & ~*guess : lanes & (lanes - 1);
+    if (stranger >= 0 && !(schedule->active & lane_bit(stranger)))
+        text_format(out, "Lane %d has no part in this request. ", stranger);
+    else if (stranger >= 0 && !(answer_phase_of_bank(schedule, bank)->active & lane_bit(stranger)))
+        text_format(out, "Lane %d is in another phase. ", stranger);
+    else if (stranger >= 0)
+        explain_bank_of_lane(scene, stranger, out);
+    if (missed || (!guess && lanes))
+        explain_bank_of_lane(scene, lanes_first(missed ? missed : lanes), out);
+    if (schedule->rule.op.width > schedule->rule.bank_bytes)
+        text_format(out, "Each lane goes on through %d banks.",
+                    schedule->rule.op.width / schedule->rule.bank_bytes);
+    else if (!lanes)
+        text_format(out, "No lane's word lies in bank %d.", bank);
+}
+
+static void explain_warp(const Scene *scene, const int *at, Answer warp, Text *out)
+{
+    const uint32_t *size = kernel_launch(scene->model->kernel)->block.size;
+    int row = (int)size[0], plane = row * (int)size[1];
+    text_format(out, "Its number is %d + %d * %d", at[0], row, at[1]);
+    if (size[2] > 1)
+        text_format(out, " + %d * %d", plane, at[2]);
+    int lanes = scene->model->arch.lanes;
+    text_format(out, " = %d, and %s %d is threads %d to %d.", at[0] + row * at[1] + plane * at[2],
+                scene->model->arch.words->warp, (int)warp, (int)warp * lanes,
+                (int)warp * lanes + lanes - 1);
+}
+
+static void explain_bytes(const Model *model, Text *out)
+{
+    for (size_t i = 0; i < model->arrays.count; i++) {
+        const PlacedArray *placed = &model->placement.arrays[i];
+        text_format(out, "`%s` takes %s bytes from address %s. ", model->arrays.items[i].name,
+                    prose_number(placed->bytes).text, prose_number(placed->base).text);
+    }
+}
+
+void answer_append_reason(const Scene *scene, const Quantity *quantity, const Answer *guess,
+                          Text *out)
+{
+    Answer answer = 0;
+    Error unused;
+    if (!answer_find(scene, quantity, &answer, &unused))
+        return;
+    const Schedule *schedule = scene->schedule;
+    switch (quantity->kind) {
+    case QUANTITY_OF_REQUEST:
+        explain_request_figure(scene, quantity->figure, guess, out);
+        break;
+    case QUANTITY_OF_ACCESS:
+        explain_site(scene, scene->request->site, out);
+        break;
+    case QUANTITY_OF_TOTAL:
+        explain_total(scene, quantity->figure, out);
+        break;
+    case QUANTITY_PHASES:
+        append_phases(schedule, out);
+        text_format(out, "This GPU takes %d lanes together for this %d-byte access.",
+                    lanes_count(schedule->phases[0].lanes), schedule->rule.op.width);
+        break;
+    case QUANTITY_BUSY_BANKS:
+        text_format(out, "The words that the lanes want leave %d of the %d banks idle. ",
+                    schedule->rule.banks - (int)answer, schedule->rule.banks);
+        append_queue(scene, worst_phase(schedule), out);
+        break;
+    case QUANTITY_LANES_IN_BANK:
+        explain_meeting(scene, quantity->numbers[0], answer, guess, out);
+        break;
+    case QUANTITY_BANK_OF_LANE:
+        explain_bank_of_lane(scene, quantity->numbers[0], out);
+        break;
+    case QUANTITY_WARP_OF_THREAD:
+        explain_warp(scene, quantity->numbers, answer, out);
+        break;
+    case QUANTITY_HOTTEST_ACCESS:
+        explain_site(scene, answer_hottest_site(scene, &answer), out);
+        break;
+    case QUANTITY_BYTES:
+        explain_bytes(scene->model, out);
+        break;
+    }
+    while (out->length && out->bytes[out->length - 1] == ' ')
+        out->bytes[--out->length] = '\0';
+}

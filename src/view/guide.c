@@ -1,0 +1,38 @@
+#include "view/guide.h"
+
+#include "base/file.h"
+
+#include <unistd.h>
+
+void guide_start(App *app)
+{
+    const Scenario *shown = app->session.model->scenario;
+    if (!shown->lesson && !shown->exercise) {
+        panel_set_guide(app, NULL);
+        return;
+    }
+    /* The session's own scenario lasts only until the next change. */
+    Error error = {0};
+    Scenario *scenario = scenario_load(&app->loaded.document, &app->loaded.overrides, &error);
+    if (!scenario)
+        app_say_error(app, &error);
+    else if (scenario->lesson)
+        lesson_panel_open(app, scenario, (size_t)MAX(guide_step(app) - 1, 0));
+    else
+        exercise_panel_open(app, scenario);
+}
+
+bool guide_open_next(App *app, const Scenario *scenario)
+{
+    const char *name = arena_format(&app->arena, "%s", scenario->next->text);
+    if (app->loaded.document.on_disk) {
+        const char *beside = file_path_beside(&app->arena, app->loaded.document.name, name);
+        if (access(beside, F_OK) == 0)
+            name = beside;
+    }
+    Error error = {0};
+    if (app_open_named(app, name, &error))
+        return true;
+    app_say_error(app, &error);
+    return false;
+}

@@ -1,0 +1,214 @@
+#include "view/lesson_facts.h"
+
+#include "kernel/lexer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LABEL_WIDTH = 10, SAMPLE_LANES = 3 };
+
+typedef struct {
+    Canvas *canvas;
+    Rect room;
+    const Model *model;
+    const TimelineRequest *request;
+} Sheet;
+
+static Pen labelled_row(Sheet *sheet, const char *label)
+{
+    Rect row = rect_cut_top(&sheet->room, 1);
+    Pen pen = pen_at(sheet->canvas, rect_cut_left(&row, LABEL_WIDTH));
+    pen_text(&pen, ROLE_MUTED, label);
+    return pen_at(sheet->canvas, row);
+}
+
+static const Site *site_at(const Sheet *sheet, uint32_t site)
+{
+    size_t count;
+    return &kernel_sites(sheet->model->kernel, &count)[site];
+}
+
+static void draw_machine(Sheet *sheet)
+{
+    const Arch *arch = &sheet->model->arch;
+    Pen pen = labelled_row(sheet, "machine");
+    pen_format(&pen, ROLE_TEXT, "%d lanes in a %s, %d banks of %d bytes", arch->lanes,
+               arch->words->warp, sheet->request->rule.banks, sheet->request->rule.bank_bytes);
+    const uint32_t *size = kernel_launch(sheet->model->kernel)->block.size;
+    pen = labelled_row(sheet, "block");
+    for (int axis = 0; axis < (size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1); axis++)
+        pen_format(&pen, ROLE_TEXT, "%s%" PRIu32, axis ? " × " : "", size[axis]);
+    pen_text(&pen, ROLE_TEXT, " threads");
+}
+
+static void draw_array(Sheet *sheet, size_t index)
+{
+    const SharedArray *array = &sheet->model->arrays.items[index];
+    Pen pen = labelled_row(sheet, "array");
+    pen_format(&pen, ROLE_TEXT, "%s %s", array->type_name, array->name);
+    for (int i = 0; i < array->rank; i++)
+        pen_format(&pen, ROLE_TEXT, "[%" PRIu32 "]", array->shape[i]);
+    pen_format(&pen, ROLE_MUTED, ", %" PRIu32 " byte%s each, from bank %d", array->element_bytes,
+               array->element_bytes == 1 ? "" : "s",
+               rule_locate(&sheet->request->rule, sheet->model->placement.arrays[index].base).bank);
+    if (!sheet->model->layouts[index].step_count)
+        return;
+    Text layout = {0};
+    layout_format(&sheet->model->layouts[index], &layout);
+    pen = labelled_row(sheet, "layout");
+    pen_text(&pen, ROLE_ACCENT, text_string(&layout));
+    text_free(&layout);
+}
+
+static bool mentions(Span code, const char *name)
+{
+    Lexer lexer = lexer_start(code);
+    for (Lexeme word; (word = lexer_next(&lexer)).kind != LEXEME_END;)
+        if (word.end - word.start == strlen(name) &&
+            memcmp(code.source->text + word.start, name, strlen(name)) == 0)
+            return true;
+    return false;
+}
+
+/* Whether the access names it, itself or through a `let`. */
+static bool access_uses(const Sheet *sheet, const char *name)
+{
+    Span code = site_at(sheet, sheet->request->site)->span;
+    BindingList lets = sheet->model->scenario->lets;
+    for (size_t i = 0; i < lets.count; i++)
+        if (mentions(code, lets.items[i].name->text) &&
+            mentions(source_span(lets.items[i].value), name))
+            return true;
+    return mentions(code, name);
+}
+
+static void draw_values(Sheet *sheet, bool of_request)
+{
+    const Scenario *scenario = sheet->model->scenario;
+    const BindingList lists[] = {scenario->lets, scenario->params};
+    Text values = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const Binding *item = lists[i].items; item && item < lists[i].items + lists[i].count;
+             item++)
+            if (!of_request || access_uses(sheet, item->name->text))
+                text_format(&values, ", %s = %s", item->name->text, item->value->text);
+    int lane =
+        lanes_first(request_active(&sheet->request->rule, sheet->request->request.addresses));
+    for (int i = 0; of_request && lane >= 0 && i < sheet->request->loop_count; i++) {
+        const RequestLoop *loop = &sheet->request->loops[i];
+        if (loop->uniform)
+            text_format(&values, ", %s = %" PRId64, loop->name, loop->values[lane]);
+    }
+    if (values.length) {
+        Pen pen = labelled_row(sheet, "where");
+        pen_text(&pen, ROLE_TEXT, values.bytes + strlen(", "));
+    }
+    text_free(&values);
+}
+
+/* The elements of the first few lanes and of the last. */
+static void draw_lanes(Sheet *sheet)
+{
+    const TimelineRequest *request = sheet->request;
+    LaneMask rest = request_active(&request->rule, request->request.addresses);
+    Pen pen = labelled_row(sheet, "lanes");
+    Text element = {0};
+    for (int shown = 0; rest; shown++) {
+        int lane = lanes_first(rest);
+        rest &= rest - 1;
+        if (shown == SAMPLE_LANES && rest)
+            pen_text(&pen, ROLE_MUTED, "…  ");
+        if (shown >= SAMPLE_LANES && rest)
+            continue;
+        text_clear(&element);
+        model_append_element(sheet->model, request->logical[lane], request->request.op.width,
+                             &element);
+        pen_format(&pen, ROLE_MUTED, "%d: ", lane);
+        pen_format(&pen, ROLE_TEXT, rest ? "%s  " : "%s", text_string(&element));
+    }
+    text_free(&element);
+}
+
+static void draw_request(Sheet *sheet)
+{
+    const TimelineRequest *request = sheet->request;
+    const Site *site = site_at(sheet, request->site);
+    int array = model_site_array(sheet->model, site);
+    if (array >= 0)
+        draw_array(sheet, (size_t)array);
+    rect_cut_top(&sheet->room, 1);
+    Pen pen = labelled_row(sheet, "request");
+    pen_format(&pen, ROLE_TEXT, "%s ", op_name(site->op));
+    pen_text(&pen, ROLE_ACCENT, site->text);
+    pen_format(&pen, ROLE_MUTED, ", %d byte%s a lane, %s %d", request->request.op.width,
+               request->request.op.width == 1 ? "" : "s", sheet->model->arch.words->warp,
+               request->warp);
+    draw_values(sheet, true);
+    draw_lanes(sheet);
+}
+
+static void draw_conditions(Pen *pen, const Scenario *scenario, const Site *site)
+{
+    for (size_t i = 0; i < scenario->access_count; i++) {
+        const ScenarioAccess *access = &scenario->accesses[i];
+        if (access->element != site->span.source)
+            continue;
+        for (size_t loop = 0; loop < access->loops.count; loop++)
+            pen_format(pen, ROLE_TEXT, "  for (%s)", access->loops.items[loop]->text);
+        if (access->when)
+            pen_format(pen, ROLE_TEXT, "  if (%s)", access->when->text);
+    }
+}
+
+static void draw_kernel_text(Sheet *sheet, const Source *kernel)
+{
+    for (const char *line = kernel->text; *line;) {
+        int length = (int)strcspn(line, "\n");
+        Pen pen = labelled_row(sheet, line == kernel->text ? "kernel" : "");
+        pen_format(&pen, ROLE_TEXT, "%.*s", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+/* `only_current` leaves the other accesses out. */
+static void draw_code(Sheet *sheet, bool only_current)
+{
+    const Scenario *scenario = sheet->model->scenario;
+    for (size_t i = 0; !scenario->kernel && i < sheet->model->arrays.count; i++)
+        draw_array(sheet, i);
+    draw_values(sheet, false);
+    size_t count;
+    uint32_t *sites = model_sites_in_order(sheet->model, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (only_current && sites[i] != sheet->request->site)
+            continue;
+        const Site *site = site_at(sheet, sites[i]);
+        Pen pen = labelled_row(sheet, "access");
+        pen_format(&pen, ROLE_STRONG, "%zu ", i + 1);
+        pen_format(&pen, ROLE_TEXT, "%s ", op_name(site->op));
+        pen_text(&pen, ROLE_ACCENT, site->text);
+        draw_conditions(&pen, scenario, site);
+    }
+    free(sites);
+    if (scenario->kernel)
+        draw_kernel_text(sheet, scenario->kernel);
+}
+
+int lesson_facts_draw(const App *app, const Quantity *asked, Canvas *canvas, Rect area)
+{
+    Sheet sheet = {canvas, area, app->session.model, session_request(&app->session)};
+    draw_machine(&sheet);
+    switch (asked->kind) {
+    case QUANTITY_WARP_OF_THREAD:
+        break;
+    case QUANTITY_OF_ACCESS:
+    case QUANTITY_OF_TOTAL:
+    case QUANTITY_HOTTEST_ACCESS:
+    case QUANTITY_BYTES:
+        draw_code(&sheet, asked->kind == QUANTITY_OF_ACCESS);
+        break;
+    default:
+        draw_request(&sheet);
+    }
+    return area.height - sheet.room.height;
+}

@@ -1,0 +1,11 @@
+/* What a student needs to make a prediction: the machine, the code and the data, and no result. */
+#ifndef VIEW_LESSON_FACTS_H
+#define VIEW_LESSON_FACTS_H
+
+#include "scenario/quantity.h"
+#include "view/app.h"
+
+/* Returns the rows that it used. Needs a request. */
+int lesson_facts_draw(const App *app, const Quantity *asked, Canvas *canvas, Rect area);
+
+#endif
