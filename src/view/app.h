@@ -33,7 +33,7 @@ typedef struct {
 /* What the viewer cannot do by itself. Any of it may be NULL. */
 typedef struct {
     void *context;
-    /* `frame` is the screen without panels. `message` says where it went. */
+    /* `message` says where it went. */
     bool (*save_frame)(void *context, const App *app, const Canvas *frame, Text *message,
                        Error *error);
     void (*command_line)(void *context, const App *app, Text *out);
@@ -43,8 +43,9 @@ typedef struct Comparison Comparison;
 
 /* What a change is measured against. */
 typedef struct {
-    bool known, faulted;
+    bool faulted;
     Counts request;
+    uint64_t block_wavefronts; /* 0 if not yet counted */
     uint32_t shared_bytes;
 } Outcome;
 
@@ -53,10 +54,12 @@ struct App {
     AppHooks hooks;
     /* Give it to all long work. It shows progress and may cancel. NULL without a terminal. */
     const Watch *watch;
+    const Canvas *shown; /* the frame on the terminal, or NULL */
     Theme theme;
 
     Recipe recipe;     /* in force, perhaps as a preview */
     Recipe accepted;   /* the same, but for a preview */
+    uint64_t revision; /* changes whenever `accepted` is set */
     Recipe loaded;     /* as opened, flags included */
     Session session;   /* closed while the picker or a question comes first */
     Schedule schedule; /* of session_request; empty if there is none */
@@ -71,6 +74,8 @@ struct App {
     /* The rest is private to the viewer's own files. */
     Panel *panels, *guide, *closed_panels;
     VEC(Recipe) history;
+    Recipe pending; /* awaits the choice of a kernel */
+    Overrides picker_overrides;
     bool previewing;
     Outcome before;
     Comparison *comparison;
@@ -79,12 +84,13 @@ struct App {
     Setting layout_before_toggle;
     int speed;
     double next_step_at, next_poll_at; /* 0 while not yet set */
+    VEC(const char *) files;           /* that are watched */
     uint64_t files_loaded, files_seen; /* signatures */
     Text message;
     Role message_role;
     enum { TROUBLE_NONE, TROUBLE_RELOAD, TROUBLE_COUNTING } trouble;
     Error trouble_error;
-    Canvas shape; /* the last frame's size and abilities, with no cells */
+    bool wave_explained;
 };
 
 App *app_new(const Theme *theme);

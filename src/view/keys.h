@@ -15,6 +15,7 @@ typedef struct {
     const char *hint;            /* a word for the screen's last row, or NULL */
     KeyNeeds needs;
     void (*act)(App *app, int direction);
+    void (*run)(App *app); /* in place of `act`, for a key with no direction */
 } KeyBinding;
 
 /* The last entry has a NULL name. */

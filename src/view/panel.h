@@ -42,6 +42,7 @@ struct Panel {
 /* The newest panel gets the keys, and only it is drawn. */
 void panel_open(App *app, Panel *panel);
 void panel_close(App *app, Panel *panel);
+void panel_close_all(App *app);
 /* The guide, such as a lesson, stays docked while no other panel is, and has first go at the keys
  * while none is open. This closes the last one; NULL is none. */
 void panel_set_guide(App *app, Panel *guide);
@@ -59,7 +60,7 @@ void prompt_open(App *app, Prompt prompt);
 
 /* A list to choose from; typing narrows it. */
 typedef struct Chooser Chooser;
-/* Called once the list has closed. */
+/* The list closes first, unless it is to stay open. */
 typedef void ChooserPick(App *app, int value, const char *name);
 
 Chooser *chooser_open(App *app, const char *title, ChooserPick *pick);
@@ -69,6 +70,7 @@ void chooser_add(Chooser *chooser, int value, const char *name, const char *deta
 void chooser_add_heading(Chooser *chooser, const char *heading);
 /* Puts the cursor on the item added last. */
 void chooser_start_here(Chooser *chooser);
+void chooser_stay_open(Chooser *chooser);
 
 /* Text to read, in a box over the screen. It is copied. */
 void notice_open(App *app, const char *title, const char *text);

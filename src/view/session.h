@@ -26,12 +26,15 @@ bool session_open(Session *session, const Recipe *recipe, const Bookmark *bookma
 /* The same, but it runs nothing again if the model can follow the recipe. */
 bool session_change(Session *session, const Recipe *recipe, const Bookmark *bookmark,
                     const Watch *watch, Error *error);
-/* The cursor goes to the request most like the present one. */
-bool session_go_to_block(Session *session, Dim3 block, const Watch *watch, Error *error);
+/* In any block; one beyond the grid gives way to the nearest. */
+bool session_go_to_bookmark(Session *session, const Bookmark *bookmark, const Watch *watch,
+                            Error *error);
 void session_close(Session *session);
 
 /* NULL if closed, or if the block makes no request. */
 const TimelineRequest *session_request(const Session *session);
+/* Where the cursor is, in `storage`; NULL if there is no request. */
+const Bookmark *session_bookmark(const Session *session, Bookmark *storage);
 /* These are NULL until counted. */
 const Totals *session_block_totals(const Session *session);
 const Totals *session_grid_totals(const Session *session);

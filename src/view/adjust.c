@@ -1,0 +1,228 @@
+/* The keys that change the architecture, merging, the element type and params. */
+#include "view/actions.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* After the families, for a scenario that defines a machine. */
+enum { OWN_MACHINE = ARCH_FAMILY_COUNT };
+
+static bool has_own_machine(const App *app)
+{
+    const YamlNode *arch = yaml_find(app->session.model->scenario->root, "arch");
+    return arch && arch->kind == NODE_MAP;
+}
+
+static bool try_family(App *app, int family)
+{
+    Overrides overrides = app->accepted.overrides;
+    overrides.arch = family == OWN_MACHINE ? NULL : arch_family(family).name;
+    return change_overrides(app, &overrides, overrides.arch ? overrides.arch : "its own machine");
+}
+
+void adjust_set_family(App *app, int family)
+{
+    try_family(app, family);
+}
+
+void adjust_arch(App *app, int direction)
+{
+    int count = ARCH_FAMILY_COUNT + has_own_machine(app);
+    int at = app->session.model->arch.family_index;
+    at = at < 0 ? OWN_MACHINE : at;
+    for (int tried = 0; tried < count - 1; tried++) {
+        at = (at + direction + count) % count;
+        if (try_family(app, at)) {
+            if (tried > 0)
+                app_say(app, ROLE_WARNING, "(%d skipped; m says why) %s", tried,
+                        text_string(&app->message));
+            return;
+        }
+        if (app->message_role != ROLE_BAD) /* cancelled */
+            return;
+    }
+}
+
+static void pick_arch(App *app, int family, const char *name)
+{
+    Overrides overrides = app->accepted.overrides;
+    overrides.arch = family == OWN_MACHINE ? NULL : arena_format(&app->arena, "%s", name);
+    change_overrides(app, &overrides, name);
+}
+
+void adjust_choose_arch(App *app)
+{
+    Chooser *chooser = chooser_open(app, "Architecture", pick_arch);
+    if (has_own_machine(app))
+        chooser_add(chooser, OWN_MACHINE, "custom", "the scenario's own machine", NULL);
+    Text about = {0};
+    for (size_t i = 0; i < arch_name_count(); i++) {
+        Arch arch = arch_by_index(i);
+        if (i == ARCH_FAMILY_COUNT)
+            chooser_add_heading(chooser, "By the names that people know");
+        text_clear(&about);
+        text_format(&about, "%d lanes, %d banks of %d bytes, %u KiB a %s.", arch.lanes, arch.banks,
+                    arch.bank_bytes, arch.capacity.block_bytes >> 10, arch.words->block);
+        chooser_add(chooser, arch.family_index, arch.name, arch.description, text_string(&about));
+        if (strcmp(arch.name, app->session.model->arch.name) == 0)
+            chooser_start_here(chooser);
+    }
+    text_free(&about);
+}
+
+void adjust_merge(App *app)
+{
+    Overrides overrides = app->accepted.overrides;
+    bool merge = !app->session.model->merge;
+    overrides.merge = merge ? SWITCH_ON : SWITCH_OFF;
+    change_overrides(app, &overrides, merge ? "merged (predicted)" : "as written");
+}
+
+static bool is_word_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* The last place in [text, end) where `word` stands whole, or NULL. */
+static const char *find_word(const char *text, const char *end, const char *word)
+{
+    const char *found = NULL;
+    size_t length = strlen(word);
+    for (const char *at = text; at + length <= end; at++)
+        if (strncmp(at, word, length) == 0 && (at == text || !is_word_character(at[-1])) &&
+            !is_word_character(at[length]))
+            found = at;
+    return found;
+}
+
+/* In C code the type is changed where it is named: as a -D if it is a param, else in the text. */
+static bool retype_declaration(App *app, const SharedArray *array, const char *type, Recipe *recipe,
+                               Error *error)
+{
+    const Model *model = app->session.model;
+    Span span = array->declared;
+    const char *text = span.source ? span.source->text : "";
+    const char *line = span.source ? text + span_line(span).start : text, *name = text + span.start;
+    size_t count;
+    const KernelParam *params = kernel_params(model->kernel, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (params[i].type_name && find_word(line, name, params[i].name)) {
+            recipe->overrides.defines =
+                settings_with(&app->arena, recipe->overrides.defines, params[i].name, type);
+            return true;
+        }
+    }
+    const char *written = find_word(line, name, array->type_name);
+    if (!written)
+        return error_set(error, "the type of %s is not named beside it: change it in the file",
+                         array->name);
+    span.start = (uint32_t)(written - text);
+    span.end = span.start + (uint32_t)strlen(array->type_name);
+    return document_replace(&recipe->document, &app->arena, model->scenario, span, type, error);
+}
+
+static bool try_type(App *app, const char *type, Error *error)
+{
+    const Model *model = app->session.model;
+    const SharedArray *array = &model->arrays.items[app_array(app)];
+    Recipe recipe = app->accepted;
+    bool listed = false;
+    for (size_t i = 0; i < model->scenario->array_count; i++)
+        listed |= strcmp(model->scenario->arrays[i].name->text, array->name) == 0;
+    if (listed)
+        recipe.overrides.types =
+            settings_with(&app->arena, recipe.overrides.types, array->name, type);
+    return (listed || retype_declaration(app, array, type, &recipe, error)) &&
+           app_apply(app, &recipe, type, error);
+}
+
+void adjust_type(App *app)
+{
+    static const struct {
+        const char *name;
+        uint32_t bytes;
+    } types[] = {{"char", 1}, {"half", 2}, {"float", 4}, {"double", 8}, {"float4", 16}};
+    uint32_t bytes = app->session.model->arrays.items[app_array(app)].element_bytes;
+    size_t next = 0;
+    while (next < COUNT_OF(types) && types[next].bytes <= bytes)
+        next++;
+    Error error, first;
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        size_t at = (next + i) % COUNT_OF(types);
+        if (types[at].bytes != bytes && try_type(app, types[at].name, &error))
+            return;
+        if (i == 0 || error.kind == ERROR_CANCELLED)
+            first = error;
+        if (error.kind == ERROR_CANCELLED)
+            break;
+    }
+    app_say_error(app, &first);
+}
+
+static bool is_steppable(const KernelParam *param)
+{
+    return !param->type_name && param->known;
+}
+
+/* The one chosen; else one that the current access names; else the first. */
+const KernelParam *adjust_chosen_param(const App *app)
+{
+    size_t count;
+    const KernelParam *params = kernel_params(app->session.model->kernel, &count), *best = NULL;
+    const Site *site = app_site(app);
+    int best_rank = 0;
+    for (size_t i = 0; i < count; i++) {
+        int rank = 1;
+        if (app->param && strcmp(params[i].name, app->param) == 0)
+            rank = 3;
+        else if (site && find_word(site->text, strchr(site->text, '\0'), params[i].name))
+            rank = 2;
+        if (is_steppable(&params[i]) && rank > best_rank) {
+            best = &params[i];
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+void adjust_param(App *app, int direction)
+{
+    const KernelParam *param = adjust_chosen_param(app);
+    int64_t value;
+    if (!param || __builtin_add_overflow(param->value, direction, &value)) {
+        app_say(app, ROLE_MUTED, "There is no param to step; e edits the index.");
+        return;
+    }
+    app->param = arena_format(&app->arena, "%s", param->name);
+    const char *text = arena_format(&app->arena, "%" PRId64, value);
+    Overrides overrides = app->accepted.overrides;
+    overrides.defines = settings_with(&app->arena, overrides.defines, app->param, text);
+    change_overrides(app, &overrides, arena_format(&app->arena, "%s = %s", app->param, text));
+}
+
+static void pick_param(App *app, int value, const char *name)
+{
+    (void)value;
+    app->param = arena_format(&app->arena, "%s", name);
+    app_say(app, ROLE_ACCENT, "> and < now step %s.", name);
+}
+
+void adjust_choose_param(App *app)
+{
+    const KernelParam *chosen = adjust_chosen_param(app);
+    if (!chosen) {
+        app_say(app, ROLE_MUTED, "There is no param to step; e edits the index.");
+        return;
+    }
+    size_t count;
+    const KernelParam *params = kernel_params(app->session.model->kernel, &count);
+    Chooser *chooser = chooser_open(app, "The param that > and < step", pick_param);
+    for (size_t i = 0; i < count; i++) {
+        if (is_steppable(&params[i]))
+            chooser_add(chooser, 0, params[i].name,
+                        arena_format(&app->arena, "= %" PRId64, params[i].value), NULL);
+        if (&params[i] == chosen)
+            chooser_start_here(chooser);
+    }
+}

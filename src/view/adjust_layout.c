@@ -1,0 +1,170 @@
+/* The keys that lay out the current request's array. */
+#include "view/actions.h"
+
+#include <string.h>
+
+enum { MOST_SWIZZLES = 10 };
+
+typedef struct {
+    const char *name; /* in the app's arena */
+    SharedArray array;
+    Layout layout;
+    uint32_t widest, pad_step;
+} Subject;
+
+static Subject subject_of(App *app)
+{
+    const Model *model = app->session.model;
+    size_t index = (size_t)app_array(app), site_count;
+    const Site *sites = kernel_sites(model->kernel, &site_count);
+    Subject subject = {.array = model->arrays.items[index], .layout = model->layouts[index]};
+    subject.name = arena_format(&app->arena, "%s", subject.array.name);
+    subject.widest = layout_widest_access(model->arrays, index, sites, site_count);
+    subject.pad_step = layout_pad_step(&subject.array, subject.widest);
+    return subject;
+}
+
+static const char *text_of(App *app, const Layout *layout)
+{
+    Text text = {0};
+    layout_format(layout, &text);
+    const char *kept = arena_format(&app->arena, "%s", text_string(&text));
+    text_free(&text);
+    return kept;
+}
+
+static void set_layout(App *app, const Subject *subject, const char *layout)
+{
+    Overrides overrides = app->accepted.overrides;
+    overrides.layouts = settings_with(&app->arena, overrides.layouts, subject->name, layout);
+    change_overrides(app, &overrides, strcmp(layout, "none") == 0 ? "as declared" : layout);
+}
+
+static int last_padding(const Layout *layout)
+{
+    int found = -1;
+    for (int i = 0; i < layout->step_count; i++)
+        if (layout->steps[i].kind == LAYOUT_PAD && layout->steps[i].pad.amount > 0)
+            found = i;
+    return found;
+}
+
+static Layout without_empty_padding(const Layout *layout, bool without_any)
+{
+    Layout kept = {0};
+    for (int i = 0; i < layout->step_count; i++) {
+        const LayoutStep *step = &layout->steps[i];
+        if (step->kind != LAYOUT_PAD || (step->pad.amount > 0 && !without_any))
+            layout_append(&kept, *step);
+    }
+    return kept;
+}
+
+static Layout padding_of(uint32_t amount)
+{
+    return layout_of((LayoutStep){.kind = LAYOUT_PAD, .pad = {amount, 0}});
+}
+
+void adjust_toggle_padding(App *app)
+{
+    Subject subject = subject_of(app);
+    bool padded = last_padding(&subject.layout) >= 0;
+    Layout next =
+        padded ? without_empty_padding(&subject.layout, true) : padding_of(subject.pad_step);
+    const char *text = text_of(app, &next);
+    /* Pressing it twice comes back to the very same layout. */
+    Setting *before = &app->layout_before_toggle;
+    if (before->name && strcmp(before->name, subject.name) == 0 &&
+        (strstr(before->value, "pad ") != NULL) != padded)
+        text = before->value;
+    *before = (Setting){subject.name, text_of(app, &subject.layout)};
+    set_layout(app, &subject, text);
+}
+
+void adjust_padding(App *app, int direction)
+{
+    Subject subject = subject_of(app);
+    int step = last_padding(&subject.layout);
+    if (step < 0 && direction < 0) {
+        app_say(app, ROLE_MUTED, "%s has no padding to take away.", subject.name);
+        return;
+    }
+    Layout next = padding_of(subject.pad_step);
+    if (step >= 0) {
+        uint32_t *amount = &subject.layout.steps[step].pad.amount;
+        uint32_t steps =
+            direction > 0 ? *amount / subject.pad_step + 1 : (*amount - 1) / subject.pad_step;
+        *amount = steps * subject.pad_step;
+        next = without_empty_padding(&subject.layout, false);
+    }
+    set_layout(app, &subject, text_of(app, &next));
+}
+
+static int log2_of(uint32_t value)
+{
+    return 31 - __builtin_clz(value | 1);
+}
+
+/* The CuTe swizzle that spreads one column of whole accesses over all the banks. */
+static const char *fitted_swizzle(App *app, const Subject *subject)
+{
+    const Arch *arch = &app->session.model->arch;
+    uint32_t element = subject->array.element_bytes, row = layout_row_elements(&subject->array);
+    uint32_t piece = MAX(MAX(subject->widest, element), (uint32_t)arch->bank_bytes);
+    int base = log2_of(piece / element);
+    int bits = MAX(1, log2_of((uint32_t)(arch->banks * arch->bank_bytes) / piece));
+    return arena_format(&app->arena, "swizzle %d %d %d", bits, base,
+                        MAX(bits, log2_of(row) - base));
+}
+
+static int list_swizzles(App *app, const Subject *subject, const char **list)
+{
+    int count = 0;
+    list[count++] = "none";
+    list[count++] = "xor";
+    list[count++] = "rotate";
+    list[count++] = fitted_swizzle(app, subject);
+    list[count++] = "tma 32";
+    list[count++] = "tma 64";
+    list[count++] = "tma 128";
+    if (subject->array.rank == 2)
+        list[count++] = "order 1 0";
+    if (subject->array.member_count > 1)
+        list[count++] = "soa";
+    return count;
+}
+
+/* Whether the array takes the layout, with every access left whole. */
+static bool suits(const App *app, const Subject *subject, const char *text)
+{
+    const Model *model = app->session.model;
+    size_t index = (size_t)app_array(app);
+    Arena arena = {0};
+    Layout *layouts = arena_copy(&arena, model->layouts, model->arrays.count, sizeof *layouts);
+    Placement placement = {0};
+    Error error;
+    bool ok = layout_parse(source_span(source_of_flag(&arena, "x", text)), NULL, &layouts[index],
+                           &error) &&
+              placement_build(&placement, model->arrays, layouts, model->kernel, &error) &&
+              placement.arrays[index].safe_width >= subject->widest;
+    placement_free(&placement);
+    arena_free(&arena);
+    return ok;
+}
+
+void adjust_swizzle(App *app, int direction)
+{
+    Subject subject = subject_of(app);
+    const char *list[MOST_SWIZZLES], *present = text_of(app, &subject.layout);
+    int count = list_swizzles(app, &subject, list), at = 0;
+    for (int i = 0; i < count; i++)
+        if (strcmp(list[i], present) == 0)
+            at = i;
+    do
+        at = (at + direction + count) % count;
+    while (at != 0 && !suits(app, &subject, list[at]));
+    if (strcmp(list[at], present) == 0)
+        app_say(app, ROLE_MUTED, "No swizzle suits %s.", subject.name);
+    else
+        set_layout(app, &subject, list[at]);
+}

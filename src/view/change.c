@@ -1,0 +1,165 @@
+/* Changing the recipe: previews, undo, and saying what came of it. */
+#include "analysis/explain.h"
+#include "base/clock.h"
+#include "base/prose.h"
+#include "view/actions.h"
+#include "view/comparison.h"
+
+#include <inttypes.h>
+
+/* What a key may spend so that its own frame has the block's totals. */
+static const double QUICK_COUNT_SECONDS = 0.006;
+
+static bool before_deadline(void *deadline, double done)
+{
+    (void)done;
+    return clock_seconds() < *(double *)deadline;
+}
+
+static void count_block_if_quick(App *app)
+{
+    double deadline = clock_seconds() + QUICK_COUNT_SECONDS;
+    Watch hurry = {before_deadline, &deadline};
+    Error ignored; /* app_work meets it again */
+    trace_count(timeline_trace(app->session.timeline), app->shown ? &hurry : app->watch, &ignored);
+}
+
+static Outcome outcome_of(const App *app)
+{
+    const TimelineRequest *request = session_request(&app->session);
+    const Totals *totals = session_block_totals(&app->session);
+    return (Outcome){.faulted = (request && request->fault) || (totals && totals->faulted),
+                     .request = request ? request->counts : (Counts){0},
+                     .block_wavefronts = totals ? totals->all.wavefronts : 0,
+                     .shared_bytes = app->session.model->placement.shared_bytes};
+}
+
+static void describe_request(Outcome before, Outcome after, Text *out)
+{
+    if (before.request.worst == after.request.worst && !before.faulted)
+        text_format(out, ": still %s", explain_ways(after.request.worst).text);
+    else
+        text_format(out, ": %s → %s",
+                    before.faulted ? "fault" : explain_ways(before.request.worst).text,
+                    explain_ways(after.request.worst).text);
+}
+
+static void announce(App *app, const char *what)
+{
+    Outcome before = app->before, after = outcome_of(app);
+    bool tells =
+        !app->hidden && !after.faulted && before.request.requests && after.request.requests;
+    bool has_totals = tells && !before.faulted && before.block_wavefronts && after.block_wavefronts;
+    Text text = {0};
+    text_append(&text, what);
+    if (after.faulted)
+        text_append(&text, ": a fault on the GPU");
+    if (tells)
+        describe_request(before, after, &text);
+    if (after.shared_bytes != before.shared_bytes)
+        text_format(&text, ", %+" PRId64 " bytes",
+                    (int64_t)after.shared_bytes - before.shared_bytes);
+    if (has_totals && before.block_wavefronts != after.block_wavefronts)
+        text_format(&text, " · block: %s → %s wavefronts",
+                    prose_number(before.block_wavefronts).text,
+                    prose_number(after.block_wavefronts).text);
+    Role role = ROLE_ACCENT;
+    if (after.faulted || (tells && after.request.worst > before.request.worst))
+        role = ROLE_BAD;
+    else if (tells && after.request.worst < before.request.worst)
+        role = ROLE_GOOD;
+    app_say(app, role, "%s", text_string(&text));
+    text_free(&text);
+}
+
+static bool take_on(App *app, const Recipe *recipe, bool anew, Error *error)
+{
+    Outcome before = outcome_of(app);
+    Bookmark storage;
+    const Bookmark *bookmark = session_bookmark(&app->session, &storage);
+    if (!(anew ? session_open : session_change)(&app->session, recipe, bookmark, app->watch, error))
+        return false;
+    if (!app->previewing)
+        app->before = before;
+    app->recipe = *recipe;
+    const TimelineRequest *request = session_request(&app->session);
+    if (request && app->lane != NO_PICK)
+        app->lane = request->thread % request->rule.lanes;
+    if (app->hidden || !bookmark)
+        app->wavefront = !app->hidden;
+    count_block_if_quick(app);
+    app_request_changed(app);
+    return true;
+}
+
+static bool accept(App *app, const Recipe *recipe, bool anew, const char *what, Error *error)
+{
+    if (!take_on(app, recipe, anew, error))
+        return false;
+    app->accepted = app->recipe;
+    app->previewing = false;
+    app->revision++;
+    if (what)
+        announce(app, what);
+    app_model_changed(app);
+    return true;
+}
+
+bool app_apply(App *app, const Recipe *recipe, const char *what, Error *error)
+{
+    Recipe old = app->accepted;
+    if (!accept(app, recipe, false, what, error))
+        return false;
+    if (what)
+        VEC_PUSH(app->history, old);
+    return true;
+}
+
+bool app_preview(App *app, const Recipe *recipe, Error *error)
+{
+    if (!take_on(app, recipe, false, error))
+        return false;
+    app->previewing = true;
+    app_model_changed(app);
+    return true;
+}
+
+void app_end_preview(App *app)
+{
+    Error error;
+    if (!app->previewing || accept(app, &app->accepted, false, NULL, &error))
+        return;
+    /* The way back was cancelled, or a file has changed. What is shown stands, and `u` retries. */
+    VEC_PUSH(app->history, app->accepted);
+    app->accepted = app->recipe;
+    app->previewing = false;
+    app_say_error(app, &error);
+}
+
+bool change_reopen(App *app, const Recipe *recipe, const char *what, Error *error)
+{
+    comparison_close(app->comparison);
+    return accept(app, recipe, true, what, error);
+}
+
+bool change_overrides(App *app, const Overrides *overrides, const char *what)
+{
+    Error error;
+    if (app_apply(app, &(Recipe){app->accepted.document, *overrides}, what, &error))
+        return true;
+    app_say_error(app, &error);
+    if (error.kind != ERROR_CANCELLED)
+        app_say(app, ROLE_BAD, "✗ %s: %s", what, error.message);
+    return false;
+}
+
+void change_undo(App *app)
+{
+    Error error;
+    if (app->history.count == 0)
+        app_say(app, ROLE_MUTED, "Nothing to undo.");
+    else if (accept(app, &VEC_LAST(app->history), false, "undone", &error))
+        app->history.count--;
+    else
+        app_say_error(app, &error);
+}

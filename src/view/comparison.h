@@ -1,0 +1,33 @@
+/* What the compare view shows, worked out a piece at a time while the viewer is idle. */
+#ifndef VIEW_COMPARISON_H
+#define VIEW_COMPARISON_H
+
+#include "view/app.h"
+
+typedef enum { COMPARED_NOT_YET, COMPARED, COMPARED_FAILED } Compared;
+
+/* The current access and thread on one family. */
+typedef struct {
+    Compared state;
+    Counts counts;
+    Evidence evidence;
+    bool lowered, faulted;
+} ArchResult;
+
+struct Comparison {
+    Compared loaded_state;
+    Session loaded; /* at the request most like the current one */
+    Schedule loaded_schedule;
+    ArchResult archs[ARCH_FAMILY_COUNT];
+    Session by_warp_size[3]; /* a model follows from GPU to GPU only while its warps stay whole */
+};
+
+/* The request or the recipe has changed. */
+void comparison_restart(Comparison *comparison);
+/* The files have changed. */
+void comparison_close(Comparison *comparison);
+/* These return false when they have nothing left to do. */
+bool comparison_place_next(App *app);
+bool comparison_count(App *app, double seconds);
+
+#endif

@@ -1,0 +1,98 @@
+/* The `?` and `i` boxes. */
+#include "view/actions.h"
+#include "view/keys.h"
+#include "view/notice.h"
+
+enum { COLUMN_WIDTH = 38, NAME_WIDTH = 6 };
+
+static const char WORDS[] =
+    "A request is one warp's execution of one access. A wavefront is one cycle of the banks. "
+    "Lanes are served in phases, which never conflict with each other. Each wavefront beyond a "
+    "phase's ideal is a replay, and conflicts counts them. Lanes served from one word are a "
+    "broadcast. PgDn and PgUp step like → and ←.";
+
+static const char WAVE[] = "AMD calls a warp a wavefront. Here that is a wave, and a wavefront is "
+                           "one cycle of the banks.";
+
+static void paint_group(Pen *pen, KeyGroup group, int x)
+{
+    pen->x = x;
+    pen_text(pen, ROLE_STRONG, key_group_names[group]);
+    pen->y++;
+    for (const KeyBinding *binding = key_bindings; binding->name; binding++) {
+        if (binding->group != group)
+            continue;
+        pen->x = x;
+        pen_text(pen, ROLE_KEY, binding->name);
+        pen->x = x + NAME_WIDTH;
+        pen_text(pen, ROLE_TEXT, binding->help);
+        pen->y++;
+    }
+    pen->y++;
+}
+
+static int paint_help(Pen *pen, const char *words)
+{
+    int columns = pen->area.width >= 2 * COLUMN_WIDTH ? 2 : 1, top = pen->y, bottom = top;
+    for (int column = 0; column < columns; column++) {
+        pen->y = top;
+        for (int group = column; group < KEY_GROUP_COUNT; group += columns)
+            paint_group(pen, (KeyGroup)group, pen->area.x + column * (pen->area.width / 2));
+        bottom = MAX(bottom, pen->y);
+    }
+    pen->x = pen->area.x;
+    pen->y = bottom;
+    pen_wrap(pen, ROLE_MUTED, words);
+    return pen->y - top + 1;
+}
+
+void help_open(App *app)
+{
+    notice_open_painted(app, "Keys", WORDS, paint_help);
+}
+
+static void describe_findings(const char *heading, const FindingList *list, Text *out)
+{
+    if (list->count)
+        text_format(out, "\n%s\n", heading);
+    for (size_t i = 0; i < list->count; i++) {
+        text_append(out, "· ");
+        finding_format(&list->items[i], out);
+        text_append(out, "\n");
+    }
+}
+
+static void describe_rule(const App *app, Text *out)
+{
+    const Arch *arch = &app->session.model->arch;
+    const TimelineRequest *request = session_request(&app->session);
+    text_format(out, "%s: %s. %d lanes, %d banks of %d bytes.\n", arch->name, arch->description,
+                arch->lanes, arch->banks, arch->bank_bytes);
+    if (request)
+        text_format(out, "The rule for this %s of %d bytes is %s: %s.\n", op_name(request->rule.op),
+                    request->rule.op.width, evidence_name(request->rule.evidence),
+                    request->rule.source);
+    if (arch->vendor == VENDOR_AMD)
+        text_format(out, "%s\n", WAVE);
+}
+
+void help_open_about(App *app)
+{
+    const Scenario *scenario = app->session.model->scenario;
+    Text text = {0};
+    if (app->trouble != TROUBLE_NONE) {
+        error_format(&app->trouble_error, &text);
+        text_append(&text, "\n");
+    }
+    if (scenario->about && !app->hidden) {
+        text_append(&text, scenario->about->text);
+        text_append(&text, text.length && text.bytes[text.length - 1] == '\n' ? "\n" : "\n\n");
+    }
+    describe_rule(app, &text);
+    if (!app->findings.complete)
+        text_append(&text, "\nThe totals are incomplete: some requests may be missing.\n");
+    describe_findings("Warnings", &app->findings.warnings, &text);
+    describe_findings("Assumptions", &app->findings.assumptions, &text);
+    notice_open(app, scenario->title ? scenario->title->text : "About", text_string(&text));
+    text_free(&text);
+}

@@ -1,0 +1,145 @@
+#include "view/keys.h"
+
+#include "view/actions.h"
+
+#include <string.h>
+
+const char *const key_group_names[KEY_GROUP_COUNT] = {"Move", "Change", "Look", "Program"};
+
+static void next_view(App *app, int direction)
+{
+    app->view = (ViewId)(((int)app->view + direction + VIEW_COUNT) % VIEW_COUNT);
+}
+
+static void toggle_hidden(App *app)
+{
+    app->hidden = !app->hidden;
+    app->playing = false;
+    app->wavefront = MIN(app->hidden ? 0 : MAX(1, app->wavefront), app->schedule.wavefront_count);
+}
+
+static void next_theme(App *app)
+{
+    size_t count = theme_shipped_count(), next = 0;
+    bool own_is_shipped = false;
+    Theme theme;
+    for (size_t i = 0; i < count; i++) {
+        theme_shipped(i, &theme);
+        own_is_shipped |= strcmp(theme.name, app->own_theme.name) == 0;
+        if (strcmp(theme.name, app->theme.name) == 0)
+            next = i + 1;
+    }
+    if (next == count && !own_is_shipped)
+        app->theme = app->own_theme;
+    else
+        theme_shipped(next < count ? next : 0, &app->theme);
+    app_say(app, ROLE_ACCENT, "theme %s. %s", app->theme.name, app->theme.about);
+}
+
+static void drop_pick(App *app)
+{
+    app->lane = app->bank = NO_PICK;
+}
+
+static void open_picker(App *app)
+{
+    app_open_picker(app, &(Overrides){0});
+}
+
+static void quit(App *app)
+{
+    app->quit = true;
+}
+
+/* clang-format off */
+const KeyBinding key_bindings[] = {
+    {KEYS_MOVE, {' '}, {0}, "space", "play, pause", "play", NEEDS_REQUEST, .run = play_toggle},
+    {KEYS_MOVE, {PRESS_RIGHT, PRESS_PAGE_DOWN}, {PRESS_LEFT, PRESS_PAGE_UP}, "→ ←",
+     "next, previous wavefront", "step", NEEDS_REQUEST, .act = move_wavefront},
+    {KEYS_MOVE, {PRESS_DOWN, PRESS_WHEEL_DOWN}, {PRESS_UP, PRESS_WHEEL_UP}, "↓ ↑",
+     "next, previous request", "request", NEEDS_REQUEST, .act = move_request},
+    {KEYS_MOVE, {']'}, {'['}, "] [", "next, previous access", NULL, NEEDS_REQUEST,
+     .act = move_access},
+    {KEYS_MOVE, {'w'}, {'W'}, "w W", "next, previous warp", NULL, NEEDS_REQUEST, .act = move_warp},
+    {KEYS_MOVE, {'c'}, {0}, "c", "the worst conflict", NULL, NEEDS_SCENARIO, .run = move_to_worst},
+    {KEYS_MOVE, {'g'}, {0}, "g", "go to a block, warp, iteration", NULL, NEEDS_SCENARIO,
+     .run = place_ask},
+    {KEYS_MOVE, {'}'}, {'{'}, "} {", "play faster, slower", NULL, NEEDS_NOTHING,
+     .act = play_change_speed},
+
+    {KEYS_CHANGE, {'p'}, {0}, "p", "padding on, off", "pad", NEEDS_REQUEST,
+     .run = adjust_toggle_padding},
+    {KEYS_CHANGE, {'+', '='}, {'-'}, "+ -", "more, less padding", NULL, NEEDS_REQUEST,
+     .act = adjust_padding},
+    {KEYS_CHANGE, {'x'}, {'X'}, "x X", "next, previous swizzle", NULL, NEEDS_REQUEST,
+     .act = adjust_swizzle},
+    {KEYS_CHANGE, {'a'}, {'A'}, "a A", "next, previous architecture", "arch", NEEDS_SCENARIO,
+     .act = adjust_arch},
+    {KEYS_CHANGE, {'m'}, {0}, "m", "pick an architecture", NULL, NEEDS_SCENARIO,
+     .run = adjust_choose_arch},
+    {KEYS_CHANGE, {'t'}, {0}, "t", "next element type", NULL, NEEDS_REQUEST, .run = adjust_type},
+    {KEYS_CHANGE, {'v'}, {0}, "v", "merge as a compiler would", NULL, NEEDS_SCENARIO,
+     .run = adjust_merge},
+    {KEYS_CHANGE, {'>'}, {'<'}, "> <", "step the chosen param", NULL, NEEDS_SCENARIO,
+     .act = adjust_param},
+    {KEYS_CHANGE, {'P'}, {0}, "P", "choose that param", NULL, NEEDS_SCENARIO,
+     .run = adjust_choose_param},
+    {KEYS_CHANGE, {'e'}, {0}, "e", "edit an index, param, block", "edit", NEEDS_SCENARIO,
+     .run = edit_open},
+    {KEYS_CHANGE, {'u'}, {0}, "u", "undo", NULL, NEEDS_SCENARIO, .run = change_undo},
+
+    {KEYS_LOOK, {PRESS_TAB}, {PRESS_BACK_TAB}, "tab", "next view", "view", NEEDS_SCENARIO,
+     .act = next_view},
+    {KEYS_LOOK, {'l'}, {'L'}, "l L", "pick a lane (or click it)", NULL, NEEDS_REQUEST,
+     .act = move_next_lane},
+    {KEYS_LOOK, {'b'}, {'B'}, "b B", "pick a bank (or click it)", NULL, NEEDS_REQUEST,
+     .act = move_next_bank},
+    {KEYS_LOOK, {PRESS_ESCAPE}, {0}, "esc", "drop the pick; cancel", NULL, NEEDS_NOTHING,
+     .run = drop_pick},
+    {KEYS_LOOK, {'i'}, {0}, "i", "about, evidence, assumptions", NULL, NEEDS_SCENARIO,
+     .run = help_open_about},
+    {KEYS_LOOK, {'H'}, {0}, "H", "hide the answers, for a class", NULL, NEEDS_SCENARIO,
+     .run = toggle_hidden},
+    {KEYS_LOOK, {'T'}, {0}, "T", "next theme", NULL, NEEDS_NOTHING, .run = next_theme},
+
+    {KEYS_PROGRAM, {'o'}, {0}, "o", "open another scenario", NULL, NEEDS_NOTHING,
+     .run = open_picker},
+    {KEYS_PROGRAM, {'s'}, {0}, "s", "save as a new scenario", NULL, NEEDS_SCENARIO,
+     .run = save_scenario},
+    {KEYS_PROGRAM, {'S'}, {0}, "S", "save this frame as a picture", NULL, NEEDS_SCENARIO,
+     .run = save_frame},
+    {KEYS_PROGRAM, {'C'}, {0}, "C", "the command that reopens this", NULL, NEEDS_SCENARIO,
+     .run = save_show_command},
+    {KEYS_PROGRAM, {'?'}, {0}, "?", "help", "help", NEEDS_NOTHING, .run = help_open},
+    {KEYS_PROGRAM, {'q'}, {0}, "q", "quit", "quit", NEEDS_NOTHING, .run = quit},
+    {0},
+};
+/* clang-format on */
+
+static int direction_of(const KeyBinding *binding, int key)
+{
+    if (key == binding->forward[0] || key == binding->forward[1])
+        return 1;
+    return key == binding->backward[0] || key == binding->backward[1] ? -1 : 0;
+}
+
+bool keys_press(App *app, int key)
+{
+    for (const KeyBinding *binding = key_bindings; key && binding->name; binding++) {
+        int direction = direction_of(binding, key);
+        if (direction == 0)
+            continue;
+        if (binding->group == KEYS_CHANGE && app->session.model)
+            app_end_preview(app);
+        if (binding->needs != NEEDS_NOTHING && !app->session.model)
+            return false;
+        if (binding->needs == NEEDS_REQUEST && !session_request(&app->session))
+            app_say(app, ROLE_MUTED, "This block makes no request.");
+        else if (binding->act)
+            binding->act(app, direction);
+        else
+            binding->run(app);
+        return true;
+    }
+    return false;
+}

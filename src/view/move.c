@@ -1,0 +1,143 @@
+/* Moving among wavefronts and requests, and picking lanes and banks. */
+#include "view/actions.h"
+
+static const char *warp_word(const App *app)
+{
+    return app->session.model->arch.words->warp;
+}
+
+bool move_finish(App *app, Move move, const Error *error)
+{
+    app->playing = false;
+    if (move == MOVE_FAILED)
+        app_say_error(app, error);
+    if (move != MOVE_DONE)
+        return false;
+    app->wavefront = !app->hidden;
+    app_request_changed(app);
+    return true;
+}
+
+static bool step_request(App *app, int direction)
+{
+    Error error;
+    Move move = timeline_next_request(app->session.timeline, direction, app->watch, &error);
+    if (move == MOVE_NOWHERE)
+        app_say(app, ROLE_MUTED, "This is the %s's %s request.", warp_word(app),
+                direction > 0 ? "last" : "first");
+    return move_finish(app, move, &error);
+}
+
+void move_request(App *app, int direction)
+{
+    step_request(app, direction);
+}
+
+/* It runs on into the next request, so that a presenter's two buttons reach everything. */
+void move_wavefront(App *app, int direction)
+{
+    int next = app->wavefront + direction;
+    app->playing = false;
+    if (next >= !app->hidden && next <= app->schedule.wavefront_count)
+        app->wavefront = next;
+    else if (!app->guide && step_request(app, direction) && direction < 0 && !app->hidden)
+        app->wavefront = app->schedule.wavefront_count;
+}
+
+void move_access(App *app, int direction)
+{
+    Error error;
+    Move move = timeline_next_access(app->session.timeline, direction, app->watch, &error);
+    if (move == MOVE_NOWHERE)
+        app_say(app, ROLE_MUTED, "There is no other access.");
+    move_finish(app, move, &error);
+}
+
+void move_warp(App *app, int direction)
+{
+    Error error;
+    Move move = timeline_next_warp(app->session.timeline, direction, app->watch, &error);
+    if (move == MOVE_NOWHERE)
+        app_say(app, ROLE_MUTED, "No other %s makes this access.", warp_word(app));
+    move_finish(app, move, &error);
+}
+
+static bool is_worse(Counts a, Counts b)
+{
+    return a.worst != b.worst ? a.worst > b.worst : a.conflicts > b.conflicts;
+}
+
+/* The site's worst request, if that is in another block and is worse than any in this one. */
+static const WorstRequest *worse_elsewhere(const Session *session, int64_t site)
+{
+    const Totals *grid = session_grid_totals(session), *block = session_block_totals(session);
+    int64_t there = grid && site < 0 ? totals_worst_site(grid) : site;
+    int64_t here = block && site < 0 ? totals_worst_site(block) : site;
+    if (!grid || !block || there < 0)
+        return NULL;
+    const WorstRequest *worst = &totals_site(grid, (uint32_t)there)->worst;
+    Counts best_here = here < 0 ? (Counts){0} : totals_site(block, (uint32_t)here)->worst.counts;
+    return is_worse(worst->counts, best_here) ? worst : NULL;
+}
+
+static bool go_to_worst(App *app, int64_t site)
+{
+    Session *session = &app->session;
+    Error error;
+    const WorstRequest *elsewhere = worse_elsewhere(session, site);
+    if (elsewhere) {
+        if (!session_go_to_bookmark(session, &(Bookmark){.block = elsewhere->block}, app->watch,
+                                    &error))
+            return move_finish(app, MOVE_FAILED, &error);
+        move_finish(app, MOVE_DONE, &error);
+    }
+    return move_finish(app, timeline_go_to_worst(session->timeline, site, app->watch, &error),
+                       &error);
+}
+
+void move_to_site(App *app, uint32_t site)
+{
+    go_to_worst(app, site);
+}
+
+void move_to_worst(App *app)
+{
+    if (!go_to_worst(app, -1) || app->hidden)
+        return;
+    const char *scope = session_grid_totals(&app->session) ? "" : " in this block";
+    if (app->schedule.counts.conflicts)
+        app_say(app, ROLE_ACCENT, "This is the worst conflict%s.", scope);
+    else
+        app_say(app, ROLE_GOOD, "There is no conflict%s.", scope);
+}
+
+void move_pick_lane(App *app, int lane)
+{
+    app->lane = lane < app->schedule.rule.lanes ? lane : NO_PICK;
+    app->bank = NO_PICK;
+    if (app->lane != NO_PICK)
+        timeline_follow_lane(app->session.timeline, lane);
+}
+
+void move_pick_bank(App *app, int bank)
+{
+    app->bank = bank < app->schedule.rule.banks ? bank : NO_PICK;
+    app->lane = NO_PICK;
+}
+
+static int next_pick(int picked, int direction, int count)
+{
+    if (picked == NO_PICK)
+        return direction > 0 ? 0 : count - 1;
+    return (picked + direction + count) % count;
+}
+
+void move_next_lane(App *app, int direction)
+{
+    move_pick_lane(app, next_pick(app->lane, direction, app->schedule.rule.lanes));
+}
+
+void move_next_bank(App *app, int direction)
+{
+    move_pick_bank(app, next_pick(app->bank, direction, app->schedule.rule.banks));
+}

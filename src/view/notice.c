@@ -1,0 +1,143 @@
+#include "view/notice.h"
+
+#include "view/app.h"
+
+enum { MOST_WIDTH = 100, PAGE = 10, ENDLESS = 1 << 20 };
+
+typedef struct {
+    Panel panel;
+    char *title, *text;
+    NoticePainter *paint; /* NULL for `error` */
+    Error error;
+    int scroll;
+} Notice;
+
+static int paint(const Notice *notice, Pen *pen)
+{
+    return notice->paint ? notice->paint(pen, notice->text)
+                         : notice_paint_error(pen, &notice->error);
+}
+
+typedef struct {
+    Rect box;
+    int most_scroll;
+} Fit;
+
+static Fit fit(const Notice *notice, const Canvas *canvas)
+{
+    Rect area = canvas_rect(canvas);
+    rect_cut_bottom(&area, 1);
+    int width = MIN(area.width, MOST_WIDTH);
+    Canvas nowhere = {.ascii = canvas->ascii};
+    Pen pen = pen_at(&nowhere, (Rect){0, 0, MAX(0, width - 4), ENDLESS});
+    int height = paint(notice, &pen) + 2;
+    return (Fit){rect_centred(area, width, height), MAX(0, height - area.height)};
+}
+
+static bool handle(Panel *panel, App *app, Event event)
+{
+    Notice *notice = (Notice *)panel;
+    int key = event.key, most = app->shown ? fit(notice, app->shown).most_scroll : ENDLESS;
+    int rows = key == PRESS_PAGE_DOWN || key == PRESS_PAGE_UP ? PAGE : 1;
+    if (key == PRESS_DOWN || key == PRESS_WHEEL_DOWN || key == PRESS_PAGE_DOWN)
+        notice->scroll = MIN(most, notice->scroll + rows);
+    else if (key == PRESS_UP || key == PRESS_WHEEL_UP || key == PRESS_PAGE_UP)
+        notice->scroll = MAX(0, MIN(most, notice->scroll) - rows);
+    else
+        panel_close(app, panel);
+    return true;
+}
+
+static void draw(const Panel *panel, const App *app, Canvas *canvas, Rect area)
+{
+    (void)app;
+    (void)area;
+    const Notice *notice = (const Notice *)panel;
+    Fit place = fit(notice, canvas);
+    int scroll = MIN(notice->scroll, place.most_scroll);
+    Rect inside = canvas_box(canvas, place.box, notice->title);
+    Pen pen = pen_at(canvas, inside);
+    pen.y -= scroll;
+    paint(notice, &pen);
+    if (scroll < place.most_scroll) {
+        Rect border = rect_inset(rect_row(place.box, place.box.height - 1), 2, 0);
+        pen = pen_at(canvas, rect_cut_right(&border, 8));
+        pen_text(&pen, ROLE_ACCENT, " ↓ more ");
+    }
+}
+
+static void hints(const Panel *panel, const App *app, Pen *pen)
+{
+    (void)app;
+    if (fit((const Notice *)panel, pen->canvas).most_scroll > 0)
+        pen_hint(pen, PRESS_DOWN, "↓ ↑", "scroll");
+    pen_hint(pen, PRESS_ESCAPE, "esc", "close");
+}
+
+static void destroy(Panel *panel)
+{
+    free(((Notice *)panel)->title);
+    free(((Notice *)panel)->text);
+}
+
+void notice_open_painted(App *app, const char *title, const char *text, NoticePainter *painter)
+{
+    static const PanelKind kind = {
+        .handle = handle, .draw = draw, .hints = hints, .destroy = destroy};
+    Notice *notice = memory_zeroed(1, sizeof *notice);
+    notice->panel.kind = &kind;
+    notice->title = memory_copy_string(title);
+    notice->text = memory_copy_string(text);
+    notice->paint = painter;
+    panel_open(app, &notice->panel);
+}
+
+static int paint_text(Pen *pen, const char *text)
+{
+    int top = pen->y;
+    pen_wrap(pen, ROLE_TEXT, text);
+    return pen->y - top + 1;
+}
+
+void notice_open(App *app, const char *title, const char *text)
+{
+    notice_open_painted(app, title, text, paint_text);
+}
+
+void notice_open_error(App *app, const Error *error)
+{
+    notice_open_painted(app, "That did not work", "", NULL);
+    ((Notice *)app->panels)->error = *error;
+}
+
+static void paint_excerpt(Pen *pen, const Error *error)
+{
+    int hidden = MAX(0, error->caret - pen->area.width * 2 / 3);
+    pen_newline(pen);
+    pen->x += 2 - hidden;
+    pen_text(pen, ROLE_STRONG, error->excerpt);
+    pen_newline(pen);
+    pen->x += 2 + error->caret - hidden;
+    for (int i = 0; i < error->caret_width; i++)
+        pen_text(pen, ROLE_BAD, i ? "~" : "^");
+}
+
+int notice_paint_error(Pen *pen, const Error *error)
+{
+    int top = pen->y;
+    Text place = {0};
+    if (error->line > 0)
+        text_format(&place, "%s:%d:%d: ", error->path, error->line, error->column);
+    else if (error->path[0])
+        text_format(&place, "%s: ", error->path);
+    pen_wrap(pen, ROLE_MUTED, text_string(&place));
+    text_free(&place);
+    pen_wrap(pen, ROLE_BAD, error->message);
+    if (error->excerpt[0])
+        paint_excerpt(pen, error);
+    if (error->hint[0]) {
+        pen_newline(pen);
+        pen_wrap(pen, ROLE_TEXT, error->hint);
+    }
+    return pen->y - top + 1;
+}

@@ -1,0 +1,15 @@
+/* A box of any height over the screen, which scrolls and closes. For plain text see notice_open. */
+#ifndef VIEW_NOTICE_H
+#define VIEW_NOTICE_H
+
+#include "view/panel.h"
+
+/* Draws from the pen on, and returns how many rows that took. */
+typedef int NoticePainter(Pen *pen, const char *text);
+
+void notice_open_painted(App *app, const char *title, const char *text, NoticePainter *paint);
+/* The error's place and message, the line at fault with a caret, and the hint; a NoticePainter's
+ * work, for whoever shows an error elsewhere. */
+int notice_paint_error(Pen *pen, const Error *error);
+
+#endif

@@ -1,0 +1,139 @@
+/* Opening a scenario, and asking for what it lacks. */
+#include "view/actions.h"
+#include "view/comparison.h"
+
+#include <string.h>
+
+bool app_open(App *app, const Recipe *recipe, Error *error)
+{
+    if (!session_open(&app->session, recipe, NULL, app->watch, error))
+        return false;
+    app->loaded = app->accepted = app->recipe = *recipe;
+    app->revision++;
+    panel_close_all(app);
+    panel_set_guide(app, NULL);
+    comparison_close(app->comparison);
+    app->history.count = 0;
+    app->previewing = app->playing = app->hidden = false;
+    app->view = VIEW_BANKS;
+    app->wavefront = 1;
+    app->lane = app->bank = NO_PICK;
+    app->param = NULL;
+    app->layout_before_toggle = (Setting){0};
+    app->trouble = TROUBLE_NONE;
+    reload_note_files(app);
+    app_request_changed(app);
+    app_model_changed(app);
+    return true;
+}
+
+typedef struct {
+    Recipe recipe;
+    const char *name; /* of the value asked for */
+} Question;
+
+static bool answer_block(App *app, void *context, const char *text, Error *error)
+{
+    Recipe recipe = ((Question *)context)->recipe;
+    recipe.overrides.block = arena_format(&app->arena, "%s", text);
+    return app_open_asking(app, &recipe, error);
+}
+
+static bool answer_value(App *app, void *context, const char *text, Error *error)
+{
+    const Question *question = context;
+    Recipe recipe = question->recipe;
+    recipe.overrides.defines =
+        settings_with(&app->arena, recipe.overrides.defines, question->name, text);
+    return app_open_asking(app, &recipe, error);
+}
+
+static void answer_kernel(App *app, int value, const char *name)
+{
+    (void)value;
+    Recipe recipe = app->pending;
+    recipe.overrides.kernel = arena_format(&app->arena, "%s", name);
+    Error error;
+    if (!app_open_asking(app, &recipe, &error))
+        notice_open_error(app, &error);
+}
+
+static void ask_kernel(App *app, const Recipe *recipe, const char *names)
+{
+    app->pending = *recipe;
+    Chooser *chooser = chooser_open(app, "Which kernel?", answer_kernel);
+    chooser_stay_open(chooser);
+    for (const char *name = names + strspn(names, " "); *name; name += strspn(name, " ")) {
+        size_t length = strcspn(name, " ");
+        chooser_add(chooser, 0, arena_string(&app->arena, name, length), NULL, NULL);
+        name += length;
+    }
+}
+
+static void ask_block(App *app, const Recipe *recipe, const Error *error)
+{
+    const char *help = arena_format(
+        &app->arena, "%s.\nType threads as X, X,Y or X,Y,Z, such as 256 or 32,8.", error->message);
+    prompt_open(app, (Prompt){"Block size", help, NULL, answer_block, &(Question){*recipe, NULL},
+                              sizeof(Question)});
+}
+
+static void ask_value(App *app, const Recipe *recipe, const char *name, const char *help)
+{
+    Question question = {*recipe, arena_format(&app->arena, "%s", name)};
+    const char *title = arena_format(&app->arena, "Value of %s", name);
+    prompt_open(app, (Prompt){title, help, NULL, answer_value, &question, sizeof question});
+}
+
+static bool has_assumed_index(const Kernel *kernel)
+{
+    size_t count;
+    const Site *sites = kernel_sites(kernel, &count);
+    for (size_t i = 0; i < count; i++)
+        if (sites[i].assumed_index)
+            return true;
+    return false;
+}
+
+/* A guard that was taken on trust is listed among the notes; it is not worth a question. */
+static void ask_about_assumptions(App *app)
+{
+    const Kernel *kernel = app->session.model->kernel;
+    size_t count;
+    const Note *notes = kernel_notes(kernel, &count);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = notes[i].missing;
+        if (name && (notes[i].incomplete || has_assumed_index(kernel)) &&
+            !settings_find(app->accepted.overrides.defines, name)) {
+            ask_value(app, &app->accepted, name,
+                      arena_format(&app->arena, "%s. Esc keeps the assumption.", notes[i].text));
+            return;
+        }
+    }
+}
+
+bool app_open_asking(App *app, const Recipe *recipe, Error *error)
+{
+    const Overrides *given = &recipe->overrides;
+    if (app_open(app, recipe, error)) {
+        if (!app->guide)
+            ask_about_assumptions(app);
+    } else if (error->kind == ERROR_NEEDS_KERNEL && !given->kernel) {
+        ask_kernel(app, recipe, error->subject);
+    } else if (error->kind == ERROR_NEEDS_BLOCK && !given->block) {
+        ask_block(app, recipe, error);
+    } else if (error->kind == ERROR_NEEDS_DEFINE &&
+               !settings_find(given->defines, error->subject)) {
+        ask_value(app, recipe, error->subject, error->message);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool app_open_named(App *app, const char *name, Error *error)
+{
+    Recipe recipe = {0};
+    return document_open(&recipe.document, &app->arena, name, error) &&
+           app_open_asking(app, &recipe, error);
+}

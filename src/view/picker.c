@@ -1,0 +1,114 @@
+/* The list of scenarios: the course first, then this folder's files, then the library. */
+#include "view/app.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { SHIPPED, LOCAL };
+
+static void pick(App *app, int origin, const char *name)
+{
+    Recipe recipe = {.overrides = app->picker_overrides};
+    if (origin == LOCAL && name[0] == '-')
+        name = arena_format(&app->arena, "./%s", name);
+    Error error;
+    if (!document_open(&recipe.document, &app->arena, name, &error) ||
+        !app_open_asking(app, &recipe, &error))
+        notice_open_error(app, &error);
+}
+
+static const char *text_under(const YamlNode *root, const char *key)
+{
+    const YamlNode *node = yaml_find(root, key);
+    return node && node->kind == NODE_SCALAR ? node->text->text : NULL;
+}
+
+static void add_shipped(Chooser *chooser, const ShippedScenario *shipped)
+{
+    Arena arena = {0};
+    Error ignored; /* opening it would say */
+    const Asset *asset = shipped->asset;
+    const YamlNode *root = yaml_tree_parse(
+        &arena, source_of_file(&arena, asset->path, asset->text, asset->length), &ignored);
+    chooser_add(chooser, SHIPPED, shipped->name, text_under(root, "title"),
+                text_under(root, "about"));
+    arena_free(&arena);
+}
+
+static void add_subject(Chooser *chooser, const char *subject, const char *heading)
+{
+    ShippedScenario shipped;
+    for (size_t i = 0; shipped_scenario_at(i, &shipped); i++) {
+        if (strcmp(shipped.subject, subject) != 0)
+            continue;
+        if (heading)
+            chooser_add_heading(chooser, heading);
+        heading = NULL;
+        add_shipped(chooser, &shipped);
+    }
+}
+
+static void add_other_subjects(Chooser *chooser)
+{
+    ShippedScenario shipped, previous = {0};
+    for (size_t i = 0; shipped_scenario_at(i, &shipped); previous = shipped, i++) {
+        const char *subject = shipped.subject;
+        if (strcmp(subject, previous.subject) == 0 || strcmp(subject, "course") == 0 ||
+            strcmp(subject, "basics") == 0 || strcmp(subject, "exercises") == 0)
+            continue;
+        ShippedScenario named = shipped;
+        named.subject[0] = (char)toupper((unsigned char)subject[0]);
+        for (char *dash; (dash = strchr(named.subject, '-'));)
+            *dash = ' ';
+        add_subject(chooser, subject, strcmp(subject, "amd") == 0 ? "AMD" : named.subject);
+    }
+}
+
+/* What the file's name says that it is, or NULL. */
+static const char *kind_of_file(const char *name)
+{
+    static const char *const kinds[][2] = {{".yaml", "scenario"}, {".yml", "scenario"},
+                                           {".cu", "CUDA"},       {".cuh", "CUDA"},
+                                           {".hip", "HIP"},       {".cl", "OpenCL"}};
+    const char *extension = strrchr(name, '.');
+    for (size_t i = 0; extension && name[0] != '.' && i < COUNT_OF(kinds); i++)
+        if (strcasecmp(extension, kinds[i][0]) == 0)
+            return kinds[i][1];
+    return NULL;
+}
+
+static int can_be_opened(const struct dirent *entry)
+{
+    struct stat status;
+    return kind_of_file(entry->d_name) && stat(entry->d_name, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+static void add_local_files(Chooser *chooser)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(".", &entries, can_be_opened, alphasort);
+    if (count > 0)
+        chooser_add_heading(chooser, "In this folder");
+    for (int i = 0; i < count; i++) {
+        chooser_add(chooser, LOCAL, entries[i]->d_name, kind_of_file(entries[i]->d_name),
+                    "The viewer follows this file whenever you save it.");
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+void app_open_picker(App *app, const Overrides *overrides)
+{
+    app->picker_overrides = *overrides;
+    Chooser *chooser = chooser_open(app, "Open a scenario", pick);
+    chooser_stay_open(chooser);
+    add_subject(chooser, "course", "The course. New to bank conflicts? Press Enter on lesson-1");
+    add_local_files(chooser);
+    add_subject(chooser, "basics", "Basics");
+    add_other_subjects(chooser);
+    add_subject(chooser, "exercises", "Exercises");
+}

@@ -1,0 +1,147 @@
+#include "view/session.h"
+
+#include <string.h>
+
+static Dim3 nearest_block(const Model *model, Dim3 block)
+{
+    Dim3 grid = kernel_launch(model->kernel)->grid;
+    for (int axis = 0; axis < 3; axis++)
+        block.size[axis] = MIN(block.size[axis], grid.size[axis] - 1);
+    return block;
+}
+
+static Timeline *open_timeline(Model *model, const Bookmark *bookmark, const Watch *watch,
+                               Error *error)
+{
+    Dim3 block = bookmark ? nearest_block(model, bookmark->block) : (Dim3){{0}};
+    Timeline *timeline = timeline_open(model, block, 0, watch, error);
+    if (!timeline)
+        return NULL;
+    Move move = bookmark ? timeline_go_to_bookmark(timeline, bookmark, watch, error)
+                         : timeline_go_to_worst(timeline, -1, watch, error);
+    if (move != MOVE_FAILED)
+        return timeline;
+    timeline_free(timeline);
+    return NULL;
+}
+
+bool session_open(Session *session, const Recipe *recipe, const Bookmark *bookmark,
+                  const Watch *watch, Error *error)
+{
+    Session fresh = {.model = model_open(&recipe->document, &recipe->overrides, error)};
+    if (fresh.model)
+        fresh.timeline = open_timeline(fresh.model, bookmark, watch, error);
+    if (!fresh.timeline) {
+        session_close(&fresh);
+        return false;
+    }
+    const uint32_t *grid = kernel_launch(fresh.model->kernel)->grid.size;
+    if (grid[0] > 1 || grid[1] > 1 || grid[2] > 1)
+        fresh.grid = trace_of_grid(fresh.model, (TraceOptions){0});
+    fresh.version = fresh.model->version;
+    session_close(session);
+    *session = fresh;
+    return true;
+}
+
+static bool refresh(Session *session, const Watch *watch, Error *error)
+{
+    if (session->version == session->model->version)
+        return true;
+    if (timeline_refresh(session->timeline, watch, error) == MOVE_FAILED)
+        return false;
+    session->version = session->model->version;
+    session->uncountable = false;
+    return true;
+}
+
+bool session_change(Session *session, const Recipe *recipe, const Bookmark *bookmark,
+                    const Watch *watch, Error *error)
+{
+    Model *model = session->model;
+    if (!model || !model_can_follow(model, &recipe->document, &recipe->overrides))
+        return session_open(session, recipe, bookmark, watch, error);
+    Overrides old = model->overrides;
+    if (!model_follow(model, &recipe->overrides, error))
+        return false;
+    if (refresh(session, watch, error))
+        return true;
+    Error ignored; /* these overrides were in force a moment ago */
+    model_follow(model, &old, &ignored);
+    return false;
+}
+
+bool session_go_to_bookmark(Session *session, const Bookmark *bookmark, const Watch *watch,
+                            Error *error)
+{
+    Dim3 here = timeline_block(session->timeline);
+    Dim3 there = nearest_block(session->model, bookmark->block);
+    if (memcmp(&here, &there, sizeof here) == 0)
+        return timeline_go_to_bookmark(session->timeline, bookmark, watch, error) != MOVE_FAILED;
+    Timeline *timeline = open_timeline(session->model, bookmark, watch, error);
+    if (!timeline)
+        return false;
+    timeline_free(session->timeline);
+    session->timeline = timeline;
+    session->version = session->model->version;
+    return true;
+}
+
+void session_close(Session *session)
+{
+    if (session->grid)
+        trace_free(session->grid);
+    if (session->timeline)
+        timeline_free(session->timeline);
+    if (session->model)
+        model_free(session->model);
+    *session = (Session){0};
+}
+
+const TimelineRequest *session_request(const Session *session)
+{
+    return session->timeline ? timeline_request(session->timeline) : NULL;
+}
+
+const Bookmark *session_bookmark(const Session *session, Bookmark *storage)
+{
+    if (!session_request(session))
+        return NULL;
+    *storage = timeline_bookmark(session->timeline);
+    return storage;
+}
+
+const Totals *session_block_totals(const Session *session)
+{
+    return session->timeline ? trace_totals(timeline_trace(session->timeline)) : NULL;
+}
+
+const Totals *session_grid_totals(const Session *session)
+{
+    return session->grid ? trace_totals(session->grid) : session_block_totals(session);
+}
+
+const Totals *session_totals(const Session *session)
+{
+    const Totals *totals = session_grid_totals(session);
+    return totals ? totals : session_block_totals(session);
+}
+
+bool session_needs_counting(const Session *session)
+{
+    return session->model && !session->uncountable &&
+           (!session_block_totals(session) || !session_grid_totals(session) ||
+            session->version != session->model->version);
+}
+
+bool session_count(Session *session, double seconds, const Watch *watch, Error *error)
+{
+    Trace *trace = session_block_totals(session) && session->grid
+                       ? session->grid
+                       : timeline_trace(session->timeline);
+    /* Another block may reach arrays that this one does not, and so move them all. */
+    if (trace_count_for(trace, seconds, watch, error) && refresh(session, watch, error))
+        return true;
+    session->uncountable = error->kind != ERROR_CANCELLED;
+    return false;
+}
