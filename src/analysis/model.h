@@ -64,6 +64,8 @@ bool model_is_overridden(const Model *model);
 int model_find_array(const Model *model, const char *name);
 int model_site_array(const Model *model, const Site *site);
 
+/* Of the file that holds the code. */
+const char *model_code_path(const Model *model);
 /* The indices of the sites found so far, in the order of the source. Free the result. */
 uint32_t *model_sites_in_order(const Model *model, size_t *count);
 

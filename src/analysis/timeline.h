@@ -89,7 +89,7 @@ typedef struct {
     int thread;
     /* To recognise the site. */
     uint64_t text_hash, path_hash;
-    int line, column;
+    int line, column, rank;
     uint8_t op_class;
 } Bookmark;
 

@@ -46,7 +46,7 @@ typedef struct {
     Counts all;
     Counts classes[OP_CLASS_COUNT];
     /* With merging the other way round. Trace's own totals have it for a kernel's file and whenever
-     * merging is on, unless that way would fault. */
+     * merging is on. */
     bool has_other_form;
     Counts other_form;
 
@@ -71,6 +71,10 @@ int64_t totals_worst_site(const Totals *totals);
 
 /* Fails if an access would fault, or the figures are too large to hold. */
 bool totals_check(const Totals *totals, const Model *model, Error *error);
+
+/* One warp's part of an instruction. `logical` has room for LIMIT_LANES. */
+void instruction_warp_request(const Instruction *instruction, const Bundle *bundle, int lanes,
+                              int warp, Request *request, LogicalAddress *logical);
 
 uint64_t counts_figure(Counts counts, Figure figure);
 

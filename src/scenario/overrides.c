@@ -32,7 +32,7 @@ static bool strings_equal(const char *a, const char *b)
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-static bool settings_equal(SettingList a, SettingList b)
+bool settings_equal(SettingList a, SettingList b)
 {
     bool equal = a.count == b.count;
     for (size_t i = 0; equal && i < a.count; i++)

@@ -34,6 +34,7 @@ typedef struct {
 SettingList settings_with(Arena *arena, SettingList list, const char *name, const char *value);
 /* NULL if absent. */
 const char *settings_find(SettingList list, const char *name);
+bool settings_equal(SettingList a, SettingList b);
 
 /* Whether they differ at most in arch, layouts and merge. */
 bool overrides_load_alike(const Overrides *a, const Overrides *b);

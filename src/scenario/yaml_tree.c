@@ -111,7 +111,7 @@ static bool read_scalar(Builder *builder, YamlNode *node, bool in_flow)
     const char *value = (const char *)event->data.scalar.value, *file = builder->file->text;
     size_t length = event->data.scalar.length;
     yaml_scalar_style_t style = event->data.scalar.style;
-    uint32_t codepoint;
+    uint32_t codepoint = 0;
     if (find_control(value, length, &codepoint) < value + length)
         return refuse_control(node->span, codepoint, builder->error);
 
@@ -280,7 +280,7 @@ static char *copy_without_idle_tabs(const Source *file)
 
 const YamlNode *yaml_tree_parse(Arena *arena, const Source *file, Error *error)
 {
-    uint32_t codepoint;
+    uint32_t codepoint = 0;
     uint32_t at = (uint32_t)(find_control(file->text, file->length, &codepoint) - file->text);
     if (at < file->length) {
         refuse_control((Span){file, at, at}, codepoint, error);

@@ -1,0 +1,201 @@
+#include "analysis/findings.h"
+
+#include "base/nearest.h"
+#include "base/prose.h"
+
+#include <string.h>
+
+typedef struct {
+    Findings *findings;
+    const Model *model;
+    const Totals *totals;
+    Arena *arena;
+} Collector;
+
+static void add(FindingList *list, Position position, const char *text, bool incomplete)
+{
+    for (size_t i = 0; !position.path && i < list->count; i++)
+        if (strcmp(list->items[i].text, text) == 0)
+            return;
+    VEC_PUSH(*list, (Finding){position, text, incomplete});
+}
+
+static void assume(Collector *collector, Position position, const char *text)
+{
+    add(&collector->findings->assumptions, position, text, false);
+}
+
+static void warn(Collector *collector, Position position, const char *text)
+{
+    add(&collector->findings->warnings, position, text, false);
+}
+
+static void collect_notes(Collector *collector)
+{
+    Findings *findings = collector->findings;
+    size_t count;
+    const Note *notes = kernel_notes(collector->model->kernel, &count);
+    for (size_t i = 0; i < count; i++) {
+        const Note *note = &notes[i];
+        add(note->kind == NOTE_ASSUMPTION ? &findings->assumptions : &findings->warnings,
+            span_position(note->span), arena_format(collector->arena, "%s", note->text),
+            note->incomplete);
+        findings->complete &= !note->incomplete;
+    }
+}
+
+static void collect_merging(Collector *collector)
+{
+    const Totals *totals = collector->totals;
+    if (!totals->has_other_form || counts_equal(totals->all, totals->other_form))
+        return;
+    bool is_nvidia = collector->model->arch.vendor == VENDOR_NVIDIA;
+    const char *basis = is_nvidia ? "a prediction of what nvcc does"
+                                  : "assumed: it follows nvcc, and this GPU's compiler may differ";
+    Counts other = totals->other_form;
+    const char *figures =
+        arena_format(collector->arena, "%s request%s, %s wavefront%s and %s conflict%s",
+                     prose_number(other.requests).text, prose_plural(other.requests),
+                     prose_number(other.wavefronts).text, prose_plural(other.wavefronts),
+                     prose_number(other.conflicts).text, prose_plural(other.conflicts));
+    assume(collector, (Position){0},
+           collector->model->merge
+               ? arena_format(collector->arena,
+                              "Adjacent accesses are merged and repeated ones dropped, which is "
+                              "%s. As written (--no-merge) the figures differ: %s.",
+                              basis, figures)
+               : arena_format(collector->arena,
+                              "Accesses are counted as written. Merged (--merge) the figures "
+                              "differ: %s. That is %s.",
+                              figures, basis));
+}
+
+static void collect_rule(Collector *collector, const Site *site, const SiteTotals *totals)
+{
+    const Arch *arch = &collector->model->arch;
+    Rule rule = rule_for(arch, totals->op);
+    if (rule.evidence != EVIDENCE_ASSUMED && totals->evidence == EVIDENCE_ASSUMED)
+        rule = rule_for(arch, site->op);
+    if (rule.evidence == EVIDENCE_ASSUMED)
+        assume(collector, (Position){0},
+               arena_format(collector->arena, "The rule for a%s %d-byte %s on %s is assumed: %s.",
+                            rule.op.width == 8 ? "n" : "", rule.op.width, op_name(rule.op),
+                            arch->name, rule.source));
+    if (!totals->lowered)
+        return;
+    Text text = {0};
+    rule_describe_lowering(arch, totals->op, &text);
+    warn(collector, site->position, arena_string(collector->arena, text.bytes, text.length));
+    text_free(&text);
+}
+
+static const char *damage_words(Damage damage)
+{
+    return damage == DAMAGE_SPLIT ? "splits" : "misaligns";
+}
+
+static void collect_site(Collector *collector, const Site *site, const SiteTotals *totals)
+{
+    if (!totals->counts.requests)
+        return;
+    collect_rule(collector, site, totals);
+    if (site->lower_bound)
+        assume(collector, site->position,
+               "this atomic retries until it succeeds, so its count is a lower bound");
+    if (totals->fault)
+        warn(collector, site->position,
+             arena_format(collector->arena,
+                          "the layout %s this %d-byte access: it would fault on the GPU",
+                          damage_words(totals->fault), site->op.width));
+    if (totals->lost_merge)
+        warn(collector, site->position,
+             arena_format(collector->arena,
+                          "the layout breaks a merge: it %s the %d bytes that a compiler would "
+                          "otherwise move at once",
+                          damage_words(totals->lost_merge), totals->lost_width));
+}
+
+static void collect_capacity(Collector *collector)
+{
+    const Arch *arch = &collector->model->arch;
+    uint32_t bytes = collector->model->placement.shared_bytes, most = arch->capacity.block_bytes;
+    if (most && bytes > most)
+        warn(collector, (Position){0},
+             arena_format(collector->arena,
+                          "The arrays take %s bytes, beyond the capacity of %s: a %s can have %s.",
+                          prose_number(bytes).text, arch->name, arch->words->block,
+                          prose_number(most).text));
+}
+
+static bool is_used(const Model *model, const char *name)
+{
+    size_t count;
+    const Source *const *files = kernel_files(model->kernel, &count);
+    bool used = source_mentions(model->scenario->file, name) || strcmp(name, "seed") == 0;
+    for (size_t i = 0; !used && i < count; i++)
+        used = source_mentions(files[i], name);
+    const Overrides *overrides = &model->overrides;
+    const char *const sizes[] = {overrides->block, overrides->grid, overrides->shared_bytes};
+    for (size_t i = 0; !used && i < COUNT_OF(sizes); i++)
+        used = sizes[i] && strstr(sizes[i], name);
+    for (size_t i = 0; !used && i < overrides->defines.count; i++)
+        used = strstr(overrides->defines.items[i].value, name) != NULL;
+    return used;
+}
+
+static void collect_unused_defines(Collector *collector)
+{
+    const Model *model = collector->model;
+    size_t param_count;
+    const KernelParam *params = kernel_params(model->kernel, &param_count);
+    for (size_t i = 0; i < model->overrides.defines.count; i++) {
+        Nearest nearest = {.wanted = model->overrides.defines.items[i].name};
+        if (is_used(model, nearest.wanted))
+            continue;
+        for (size_t k = 0; k < param_count; k++)
+            if (strcmp(params[k].name, nearest.wanted) != 0)
+                nearest_offer(&nearest, params[k].name);
+        warn(collector, (Position){0},
+             arena_format(collector->arena,
+                          "-D %s changes nothing: the code has no such name.%s%s%s", nearest.wanted,
+                          nearest.best ? " Did you mean " : "", nearest.best ? nearest.best : "",
+                          nearest.best ? "?" : ""));
+    }
+}
+
+void findings_collect(Findings *findings, const Model *model, const Totals *totals)
+{
+    findings_free(findings);
+    findings->complete = true;
+    Collector collector = {findings, model, totals, &findings->arena};
+    collect_notes(&collector);
+    collect_merging(&collector);
+    collect_capacity(&collector);
+    collect_unused_defines(&collector);
+    size_t count;
+    uint32_t *order = model_sites_in_order(model, &count);
+    const Site *sites = kernel_sites(model->kernel, &count);
+    for (size_t i = 0; i < count; i++)
+        collect_site(&collector, &sites[order[i]], totals_site(totals, order[i]));
+    free(order);
+}
+
+void findings_free(Findings *findings)
+{
+    VEC_FREE(findings->assumptions);
+    VEC_FREE(findings->warnings);
+    arena_free(&findings->arena);
+    *findings = (Findings){0};
+}
+
+void finding_format(const Finding *finding, Text *out)
+{
+    Position position = finding->position;
+    if (position.path) {
+        text_append_printable(out, position.path, strlen(position.path));
+        if (position.line > 0)
+            text_format(out, ":%d:%d", position.line, position.column);
+        text_append(out, ": ");
+    }
+    text_append_printable(out, finding->text, strlen(finding->text));
+}
