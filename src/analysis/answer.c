@@ -1,23 +1,11 @@
 #include "analysis/answer.h"
 
+#include "analysis/explain.h"
 #include "base/prose.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-
-static void explain_lanes(LaneMask lanes, Text *out)
-{
-    text_format(out, "lane%s ", prose_plural((uint64_t)lanes_count(lanes)));
-    while (lanes) {
-        int first = lanes_first(lanes), last = first;
-        while (last + 1 < LIMIT_LANES && lanes & lane_bit(last + 1))
-            last++;
-        lanes &= ~lanes_below(last + 1);
-        text_format(out, last > first ? "%d-%d" : "%d", first, last);
-        text_append(out, lanes ? ", " : "");
-    }
-}
 
 static LaneMask lanes_in_bank(const Schedule *schedule, const Phase *phase, int bank)
 {
@@ -150,7 +138,7 @@ static void ask_lanes(const Schedule *schedule, int bank, Text *out)
     text_append(out, "Which ");
     if (phase->active && phase->active != schedule->active) {
         text_append(out, "of ");
-        explain_lanes(phase->active, out);
+        explain_lane_list(phase->active, out);
     } else {
         text_append(out, "lanes");
     }
@@ -200,10 +188,8 @@ static void append_bare(const Quantity *quantity, Answer answer, Text *out)
 {
     if (!answer_is_lanes(quantity))
         text_append(out, prose_number(answer).text);
-    else if (answer)
-        explain_lanes(answer, out);
     else
-        text_append(out, "no lane");
+        explain_lane_list(answer, out);
 }
 
 void answer_append(const Quantity *quantity, Answer answer, Text *out)

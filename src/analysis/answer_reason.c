@@ -1,6 +1,7 @@
 /* Why an answer is what it is, in a few short sentences. */
 #include "analysis/answer.h"
 
+#include "analysis/explain.h"
 #include "base/prose.h"
 
 #include <inttypes.h>
@@ -67,18 +68,16 @@ static void append_queue(const Scene *scene, const Phase *phase, Text *out)
     text_free(&elements);
 }
 
+/* Pairing is beside the point unless some lanes share an address. */
 static void append_phases(const Schedule *schedule, Text *out)
 {
-    if (schedule->pairing == PAIRING_NEIGHBOURS || schedule->pairing == PAIRING_TWO_APART)
-        text_format(out, "Every lane has the address of lane l ^ %d, so the phases merge. ",
-                    schedule->pairing == PAIRING_NEIGHBOURS ? 1 : 2);
-    else if (schedule->pairing == PAIRING_FAILED && has_broadcast(schedule))
-        text_format(out, "Lanes %d and %d differ, and so do %d and %d, so no phases merge. ",
-                    schedule->unpaired[0], schedule->unpaired[0] ^ 1, schedule->unpaired[1],
-                    schedule->unpaired[1] ^ 2);
-    if (schedule->phase_count > 1)
+    if (schedule->pairing != PAIRING_NO_RULE && has_broadcast(schedule)) {
+        explain_phases(&(Explainer){.schedule = schedule}, out);
+        text_append(out, " ");
+    } else if (schedule->phase_count > 1) {
         text_format(out, "There are %d phases of %d lanes. ", schedule->phase_count,
                     lanes_count(schedule->phases[0].lanes));
+    }
 }
 
 static void append_sum(const Schedule *schedule, Text *out)

@@ -1,0 +1,114 @@
+#include "analysis/answer.h"
+#include "scenario/exercise.h"
+#include "scenario/lesson.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(course_format, .timeout = 120);
+
+/* `rest` starts at line 5. */
+static Scenario *load(const char *rest, Error *error)
+{
+    Arena arena = {0};
+    const char *text = arena_format(&arena,
+                                    "block: 32\nparams: {n: 2}\n"
+                                    "arrays: {s: {type: float, shape: 64}}\n"
+                                    "accesses: [load: 's[tid]']\n%s",
+                                    rest);
+    Document document;
+    document_of_source(&document, source_of_file(&arena, "t.yaml", text, strlen(text)));
+    Scenario *scenario = scenario_load(&document, NULL, error);
+    arena_free(&arena);
+    return scenario;
+}
+
+Test(course_format, steps_carry_their_state_forward)
+{
+    Error error = {0};
+    Scenario *scenario = load("lesson:\n"
+                              "  - {say: a, view: memory, access: 2, warp: 1, lane: 3, arch: gcn}\n"
+                              "  - {ask: Lanes in  Bank 7, layout: {s: pad 1}, block: [8, 4]}\n"
+                              "  - {say: c, access: 1, params: {n: 3}, merge: true}\n",
+                              &error);
+    cr_assert(scenario, "%s", error.message);
+    const LessonStep *second = &scenario->lesson->steps[1], *third = second + 1;
+    cr_expect(second->view == LESSON_MEMORY && second->warp.value == 1 && !second->lane.given);
+    cr_expect(!second->say && second->asks && second->ask.kind == QUANTITY_LANES_IN_BANK);
+    cr_expect_eq(second->ask.numbers[0], 7);
+    cr_expect_null(settings_find(second->overrides.defines, "n"));
+
+    cr_expect(!third->asks && !third->warp.given && third->overrides.merge == SWITCH_ON);
+    cr_expect_str_eq(third->overrides.arch, "gcn");
+    cr_expect_str_eq(third->overrides.block, "8,4");
+    cr_expect_str_eq(settings_find(third->overrides.layouts, "s"), "pad 1");
+    scenario_free(scenario);
+}
+
+Test(course_format, mistakes_are_named_with_their_line)
+{
+    static const struct {
+        const char *text, *message;
+        int line;
+    } cases[] = {
+        {"lesson: []\n", "at least one step", 5},
+        {"lesson:\n  - view: code\n", "`say`, `ask` or both", 6},
+        {"lesson:\n  - ask: wavefronts\n    answer: 2\n", "answer", 7},
+        {"lesson:\n  - ask: wavefornts\n", "did you mean `wavefronts`", 6},
+        {"lesson:\n  - ask: lanes in bank\n", "one number", 6},
+        {"lesson:\n  - ask: phases 2\n", "no number", 6},
+        {"lesson:\n  - ask: bank of lane 99999999999\n", "one number", 6},
+        {"lesson:\n  - say: It takes {totl wavefronts}.\n", "total wavefronts", 6},
+        {"lesson:\n  - say: a\n    then: b\n", "has an `ask`", 7},
+        {"lesson:\n  - say: a\n    view: bank\n", "banks", 7},
+        {"lesson:\n  - say: a\n    access: 0\n", "1", 7},
+        {"exercise: {extra_byte: 4}\n", "extra_bytes", 5},
+        {"exercise: {params: [m]}\n", "not one of", 5},
+        {"lesson: [say: a]\nexercise: {task: b}\n", "not both", 6},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Error error = {0};
+        cr_assert_null(load(cases[i].text, &error), "%s", cases[i].text);
+        cr_expect(strstr(error.message, cases[i].message) || strstr(error.hint, cases[i].message),
+                  "%s: %s", cases[i].text, error.message);
+        cr_expect_eq(error.line, cases[i].line, "%s", cases[i].text);
+    }
+}
+
+Test(course_format, braces_around_code_or_numbers_are_plain_text)
+{
+    Error error = {0};
+    Scenario *scenario = load("lesson:\n  - say: Words {0, 32} and `if (a) {b}` and {}.\n", &error);
+    cr_assert(scenario, "%s", error.message);
+    Span quoted;
+    cr_expect_not(quantity_find_quoted(scenario->lesson->steps[0].say, 0, &quoted));
+    scenario_free(scenario);
+}
+
+Test(course_format, a_goal_is_no_conflicts_unless_it_names_wavefronts)
+{
+    Error error = {0};
+    Scenario *plain = load("exercise: {task: a}\n", &error);
+    Scenario *timed = load("exercise: {max_wavefronts: 9, hints: one}\n", &error);
+    cr_assert(plain && timed, "%s", error.message);
+    cr_expect(plain->exercise->max_conflicts == 0 && plain->exercise->extra_bytes == 0);
+    cr_expect(timed->exercise->max_conflicts == EXERCISE_ANY && timed->exercise->hints.count == 1);
+    scenario_free(plain);
+    scenario_free(timed);
+}
+
+Test(course_format, typed_answers_are_read_as_people_write_them)
+{
+    const Quantity number = {.kind = QUANTITY_BYTES}, lanes = {.kind = QUANTITY_LANES_IN_BANK};
+    Answer answer;
+    cr_expect(answer_parse(&number, " 1,056 ", &answer) && answer == 1056);
+    cr_expect(answer_parse(&lanes, "16,0", &answer) && answer == 0x10001);
+    cr_expect(answer_parse(&lanes, "0 - 3, 63", &answer) && answer == 0x800000000000000FU);
+    cr_expect(answer_parse(&lanes, "-", &answer) && answer == 0);
+    static const char *const bad_numbers[] = {"", "1 2", "1,5", "-3", "99999999999999999999999"};
+    static const char *const bad_lanes[] = {"", ",", "64", "5-2", "3-"};
+    for (size_t i = 0; i < COUNT_OF(bad_numbers); i++) {
+        cr_expect_not(answer_parse(&number, bad_numbers[i], &answer), "%s", bad_numbers[i]);
+        cr_expect_not(answer_parse(&lanes, bad_lanes[i], &answer), "%s", bad_lanes[i]);
+    }
+}

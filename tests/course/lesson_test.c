@@ -1,0 +1,254 @@
+#include "analysis/answer.h"
+#include "base/file.h"
+#include "scenario/lesson.h"
+#include "support/program.h"
+#include "support/student.h"
+#include "view/guide.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(lesson, .timeout = 120);
+
+/* In the order of the course. The answers were worked out from the rules, on paper. */
+static const struct {
+    const char *name;
+    const char *answers[9];
+} course[] = {
+    {"lesson-1", {"0", "4", "0 2", "2"}},
+    {"lesson-1b", {"32", "0 2 4 6 8 10 12 14", "8", "0"}},
+    {"lesson-2", {"0 16", "1", "4", "1", "1", "4", "1", "0"}},
+    {"lesson-3", {"2", "1", "1", "0 30"}},
+    {"lesson-3b", {"3", "16", "1"}},
+    {"lesson-4", {"32", "32", "5", "6", "2"}},
+    {"lesson-4b", {"1 16", "1", "2", "1"}},
+    {"lesson-5", {"2", "0", "4", "4", "2", "4", "4"}},
+    {"lesson-6", {"2", "4", "0", "0"}},
+    {"lesson-6b", {"0", "2"}},
+    {"lesson-7", {"2", "2", "1024", "3072"}},
+    {"lesson-8", {"8", "4", "12", "0", "4"}},
+    {"lesson-9", {"2", "300", "2"}},
+};
+
+/* Presses Enter until the step is over. */
+static void read_step(Student *student, const char *name, int step, int most_pages)
+{
+    int pages = 0;
+    for (; student_is_in(student, name) && guide_step(student->app) == step;
+         student_type(student, "\n")) {
+        cr_assert_leq(++pages, most_pages, "%s, step %d does not fit", name, step);
+        cr_assert_not(student_sees(student, "cannot be shown"), "%s", student_look(student));
+    }
+}
+
+static void take_course(bool rightly)
+{
+    Student student = student_open("lesson-1");
+    for (size_t i = 0; i < COUNT_OF(course); i++) {
+        const char *name = course[i].name, *const *answer = course[i].answers;
+        cr_assert(student_is_in(&student, name), "%s does not follow", name);
+        for (int step = 1; student_is_in(&student, name); step++) {
+            bool asks = student_sees(&student, "· predict");
+            if (asks) {
+                cr_assert(*answer, "%s asks more", name);
+                student_type(&student, rightly ? *answer : "63");
+                student_type(&student, "\n");
+                answer++;
+                cr_expect(student_sees(&student, rightly ? "Right" : "No, the answer is"), "%s",
+                          student_look(&student));
+            }
+            read_step(&student, name, step, asks && !rightly ? 2 : 1);
+        }
+        cr_expect_null(*answer, "%s asks less", name);
+    }
+    cr_expect(student_is_in(&student, "exercise-1"));
+    student_free(&student);
+}
+
+Test(lesson, the_course_accepts_the_right_answers)
+{
+    take_course(true);
+}
+
+Test(lesson, the_course_corrects_wrong_answers)
+{
+    take_course(false);
+}
+
+Test(lesson, no_lesson_is_left_out_of_the_course)
+{
+    ShippedScenario shipped;
+    size_t lessons = 0;
+    for (size_t i = 0; shipped_scenario_at(i, &shipped); i++)
+        lessons += strcmp(shipped.subject, "course") == 0;
+    cr_expect_eq(lessons, COUNT_OF(course));
+}
+
+/* Figures and claims that the prose spells out, at the step whose state they speak of. */
+Test(lesson, the_prose_is_true)
+{
+    static const struct {
+        const char *name;
+        int step;
+        const char *quantity;
+        Answer value;
+    } claims[] = {
+        {"lesson-1", 3, "wavefronts", 1},
+        {"lesson-1", 8, "lanes in bank 2", 0xA},
+        {"lesson-1b", 4, "busy banks", 2},
+        {"lesson-1b", 6, "wavefronts", 2},
+        {"lesson-2", 3, "busy banks", 8},
+        {"lesson-2", 8, "worst", 4},
+        {"lesson-3", 3, "total conflicts", 0},
+        {"lesson-3", 5, "total conflicts", 36},
+        {"lesson-3b", 2, "access wavefronts", UINT64_C(4) * 27 * 16},
+        {"lesson-3b", 4, "total conflicts", 0},
+        {"lesson-4", 2, "total conflicts", 992},
+        {"lesson-4", 3, "total conflicts", 992},
+        {"lesson-4", 5, "total conflicts", 0},
+        {"lesson-4", 6, "total conflicts", 0},
+        {"lesson-4", 7, "total conflicts", 0},
+        {"lesson-4b", 2, "worst", 2},
+        {"lesson-4b", 5, "total conflicts", 0},
+        {"lesson-5", 2, "ideal", 2},
+        {"lesson-5", 3, "lanes in bank 0", 0x101},
+        {"lesson-6", 3, "conflicts", 0},
+        {"lesson-6", 5, "conflicts", 4},
+        {"lesson-6b", 1, "worst", 3},
+        {"lesson-6b", 5, "worst", 4},
+        {"lesson-7", 4, "access requests", 256},
+        {"lesson-7", 4, "total wavefronts", 1536},
+        {"lesson-7", 4, "total conflicts", 0},
+        {"lesson-7", 5, "total wavefronts", 3072},
+        {"lesson-7", 6, "access requests", 512},
+        {"lesson-7", 6, "total requests", 512 + 1024},
+        {"lesson-7", 8, "total wavefronts", 2048},
+        {"lesson-7", 8, "total conflicts", 0},
+        {"lesson-8", 2, "bytes", 2048},
+        {"lesson-8", 4, "total conflicts", 0},
+        {"lesson-8", 6, "wavefronts", 4},
+        {"lesson-9", 2, "access ideal", 100},
+        {"lesson-9", 3, "access wavefronts", 300},
+        {"lesson-9", 6, "access conflicts", 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(claims); i++) {
+        Student student = student_open(claims[i].name);
+        App *app = student.app;
+        Quantity quantity;
+        Answer answer;
+        Error error = {0};
+        cr_assert(guide_go_to_step(app, claims[i].step, true, &error), "%s", error.message);
+        Scene scene = {app->session.model, session_grid_totals(&app->session),
+                       session_request(&app->session), &app->schedule};
+        Span text = source_span(source_of_flag(&app->arena, "claim", claims[i].quantity));
+        cr_assert(quantity_parse(text, &quantity, &error) &&
+                  answer_find(&scene, &quantity, &answer, &error));
+        cr_expect_eq(answer, claims[i].value, "%s, step %d: %s is %d", claims[i].name,
+                     claims[i].step, claims[i].quantity, (int)answer);
+        student_free(&student);
+    }
+}
+
+Test(lesson, the_quoted_counters_are_the_measured_ones)
+{
+    Text table = {0};
+    Error error = {0};
+    cr_assert(file_read_bytes("tests/data/h100-kernels.tsv", &table, &error));
+    cr_expect(strstr(table.bytes, "transpose.cu\tcompiled\t1024\t32\t0\t992\t"));
+    cr_expect(strstr(table.bytes, "sgemm_plain.cu\tcompiled\t1540\t128\t0\t4\t0\t0\tvaries"));
+    cr_expect(strstr(table.bytes, "sgemm_rotated.cu\tcompiled\t3072\t"));
+    text_free(&table);
+}
+
+static const char teachers_lesson[] = "block: 32\n"
+                                      "params: {n: 1}\n"
+                                      "arrays: {s: {type: float, shape: 2048}}\n"
+                                      "accesses: [load: 's[n * tid]']\n"
+                                      "lesson:\n"
+                                      "  - {params: {n: 16}, ask: wavefronts}\n"
+                                      "  - {params: {n: 2}, ask: lanes in bank 2}\n"
+                                      "  - {arch: nonesuch, say: Never shown.}\n";
+
+static Student student_of_text(const char *folder, const char *text)
+{
+    char *path = scratch_write(folder, "own.yaml", text);
+    Student student = student_open(path);
+    free(path);
+    return student;
+}
+
+Test(lesson, no_key_gives_the_answer_away)
+{
+    char *folder = scratch_create();
+    Student student = student_of_text(folder, teachers_lesson);
+    char *asked = memory_copy_string(student_look(&student));
+    cr_expect(!strstr(asked, "-way") && !strstr(asked, "of 16") && !strstr(asked, "15"), "%s",
+              asked);
+    student_type(&student, "\tHpaxcvfegm>");
+    app_handle(student.app, (Event){.key = PRESS_RIGHT});
+    cr_expect_str_eq(student_look(&student), asked);
+    student_type(&student, "\n");
+    cr_expect(student_sees(&student, "Type a number") && student_sees(&student, "· predict"));
+    free(asked);
+    student_free(&student);
+    scratch_remove(folder);
+}
+
+Test(lesson, a_wrong_answer_gets_the_reason)
+{
+    char *folder = scratch_create();
+    Student student = student_of_text(folder, teachers_lesson);
+    student_type(&student, "15\n");
+    cr_expect(student_sees(&student, "the answer is 16") &&
+                  student_sees(&student, "replays only") &&
+                  student_sees(&student, "s[0], s[32], s[64]"),
+              "%s", student_look(&student));
+    student_type(&student, "\n1 2\n");
+    cr_expect(student_sees(&student, "Lane 2 wants s[4]") &&
+                  student_sees(&student, "Lane 17 wants s[34]"),
+              "%s", student_look(&student));
+    student_type(&student, "\n");
+    cr_expect(student_sees(&student, "cannot be shown") && student_sees(&student, "nonesuch"), "%s",
+              student_look(&student));
+    student_type(&student, "N17, 1\n");
+    cr_expect(student_sees(&student, "Right"), "%s", student_look(&student));
+    student_type(&student, "\n\n");
+    cr_expect(student_sees(&student, "0 of 2 predictions"), "%s", student_look(&student));
+    cr_expect_eq(guide_step(student.app), 0);
+    student_free(&student);
+    scratch_remove(folder);
+}
+
+Test(lesson, long_text_is_read_page_by_page)
+{
+    char *folder = scratch_create();
+    Text text = {0};
+    text_append_bytes(&text, teachers_lesson,
+                      (size_t)(strstr(teachers_lesson, "  - {") - teachers_lesson));
+    text_append(&text, "  - say: First");
+    for (int i = 0; i < 80; i++)
+        text_append(&text, " word");
+    text_append(&text, " last.\n");
+    Student student = student_of_text(folder, text_string(&text));
+    cr_expect(student_sees(&student, "First") && !student_sees(&student, "last.") &&
+              student_sees(&student, "read on"));
+    student_type(&student, "\n");
+    cr_expect(student_sees(&student, "last.") && !student_sees(&student, "First"), "%s",
+              student_look(&student));
+    student_free(&student);
+    text_free(&text);
+    scratch_remove(folder);
+}
+
+Test(lesson, every_stage_is_drawn_at_any_size)
+{
+    Student student = student_open("lesson-9");
+    for (int stage = 0; stage < 2; stage++, student_type(&student, "n")) {
+        for (int size = 1; size < 40; size++) {
+            canvas_resize(&student.canvas, size * size % 97 + 1, size);
+            app_draw(student.app, &student.canvas);
+        }
+        cr_expect(student_sees(&student, "step 1 of"));
+    }
+    student_free(&student);
+}
