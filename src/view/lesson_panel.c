@@ -211,8 +211,7 @@ static int shown_rows(const LessonPanel *lesson, const Canvas *canvas)
 
 static bool has_more_text(const LessonPanel *lesson, const Canvas *canvas)
 {
-    return canvas->width > 0 &&
-           lesson->first_line + shown_rows(lesson, canvas) < passage_rows(lesson, canvas);
+    return lesson->first_line + shown_rows(lesson, canvas) < passage_rows(lesson, canvas);
 }
 
 static bool has_then_to_come(const LessonPanel *lesson)
@@ -224,8 +223,8 @@ static void advance(LessonPanel *lesson, App *app)
 {
     if (lesson->stage == STAGE_ASKING) {
         reveal(lesson, app, NULL);
-    } else if (has_more_text(lesson, &app->shape)) {
-        lesson->first_line += shown_rows(lesson, &app->shape);
+    } else if (app->shown && has_more_text(lesson, app->shown)) {
+        lesson->first_line += shown_rows(lesson, app->shown);
     } else if (has_then_to_come(lesson)) {
         begin_stage(lesson, STAGE_TELLING);
         text_append(&lesson->text, text_string(&lesson->then));

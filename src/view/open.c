@@ -1,6 +1,7 @@
 /* Opening a scenario, and asking for what it lacks. */
 #include "view/actions.h"
 #include "view/comparison.h"
+#include "view/guide.h"
 
 #include <string.h>
 
@@ -24,6 +25,7 @@ bool app_open(App *app, const Recipe *recipe, Error *error)
     reload_note_files(app);
     app_request_changed(app);
     app_model_changed(app);
+    guide_start(app);
     return true;
 }
 

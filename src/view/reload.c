@@ -1,6 +1,7 @@
 /* Following the files as they are saved. */
 #include "base/hash.h"
 #include "view/actions.h"
+#include "view/guide.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -74,6 +75,7 @@ static bool reload(App *app, Error *error)
         !change_reopen(app, &recipe, "reloaded", error))
         return false;
     rebase_history(app, &old, &recipe.document);
+    guide_start(app);
     if (old.document.edited)
         app_say(app, ROLE_WARNING, "reloaded: the file replaces your edit, and u brings it back");
     /* A save made meanwhile must still count as a change, so the signature stays if it can. */

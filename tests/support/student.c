@@ -20,6 +20,7 @@ bool student_sees(Student *student, const char *text)
 
 void student_type(Student *student, const char *keys)
 {
+    student->app->shown = &student->canvas;
     for (; *keys; keys++)
         app_handle(student->app, (Event){.key = *keys});
 }
