@@ -337,6 +337,23 @@ void fix_append_title(const Fix *fix, bool named, Text *out)
     }
 }
 
+Digits fix_bytes_text(const Fix *fix)
+{
+    Digits digits = prose_number((uint64_t)llabs(fix->extra_bytes));
+    if (fix->extra_bytes) {
+        memmove(digits.text + 1, digits.text, sizeof digits.text - 1);
+        digits.text[0] = fix->extra_bytes > 0 ? '+' : '-';
+    }
+    return digits;
+}
+
+const char *fix_distinction(const Fix *fix)
+{
+    if (fix->best_padding)
+        return "the best padding";
+    return fix->best_without_bytes ? "the best that takes no bytes" : "";
+}
+
 const char *fix_form_name(bool merge)
 {
     return merge ? "merged" : "as written";

@@ -3,6 +3,7 @@
 #define ANALYSIS_FIX_H
 
 #include "analysis/trace.h"
+#include "base/prose.h"
 
 typedef struct {
     size_t array;
@@ -43,6 +44,10 @@ void fix_list_free(FixList *list);
 
 /* "pad 1", or "a: pad 4, b: xor" if `named`. */
 void fix_append_title(const Fix *fix, bool named, Text *out);
+/* "+1,024", "-128", "0". */
+Digits fix_bytes_text(const Fix *fix);
+/* "the best padding", "the best that takes no bytes", or "". */
+const char *fix_distinction(const Fix *fix);
 /* "merged" or "as written". */
 const char *fix_form_name(bool merge);
 

@@ -169,7 +169,7 @@ static void add_orders(LayoutList *layouts, LayoutStep step, int placed, unsigne
         declared &= step.order.dimensions[i] == i;
     if (placed == step.order.rank && !declared)
         add(layouts, NULL, step);
-    for (int dimension = 0; dimension < step.order.rank; dimension++) {
+    for (int dimension = 0; dimension < step.order.rank && placed < MOST_ORDER_RANK; dimension++) {
         if (!(used >> dimension & 1)) {
             step.order.dimensions[placed] = (uint8_t)dimension;
             add_orders(layouts, step, placed + 1, used | 1U << dimension);

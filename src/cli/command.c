@@ -19,6 +19,11 @@ const Command commands[] = {
     {"report", "SCENARIO", "print the counts for each access", SCENARIO_FLAGS | REPORT_FLAGS, 1,
      COMPLETE_SCENARIO, command_report,
      "A scenario's `expect` is checked too, unless a flag changes what is counted."},
+    {"fix", "SCENARIO", "find the layouts with the fewest wavefronts",
+     SCENARIO_FLAGS | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_PATCH) | FLAG_BIT(FLAG_USE), 1,
+     COMPLETE_SCENARIO, command_fix,
+     "--patch rewrites a kernel's file, or sets the layouts in a scenario's: pipe it to `patch "
+     "-p1`. Where no rewrite is safe, it lists the lines to change instead."},
     {"export", "SCENARIO", "write a picture, a recording or a check for a GPU",
      SCENARIO_FLAGS | PLACE_FLAGS | PICTURE_FLAGS | FLAG_BIT(FLAG_FORMAT) | FLAG_BIT(FLAG_OUTPUT),
      1, COMPLETE_SCENARIO, command_export,

@@ -47,6 +47,7 @@ bool invocation_document(Invocation *invocation, Document *document, Error *erro
 
 Status command_view(Invocation *invocation, Error *error);
 Status command_report(Invocation *invocation, Error *error);
+Status command_fix(Invocation *invocation, Error *error);
 Status command_list(Invocation *invocation, Error *error);
 Status command_export(Invocation *invocation, Error *error);
 Status command_grade(Invocation *invocation, Error *error);

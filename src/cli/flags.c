@@ -44,6 +44,7 @@ const Flag flags[FLAG_COUNT] = {
                             COMPLETE_NOTHING},
     [FLAG_PATCH] = {"--patch", NULL, NULL, "print the best fix as a unified diff",
                     COMPLETE_NOTHING},
+    [FLAG_USE] = {"--use", NULL, "N", "with --patch, the fix of this number", COMPLETE_NOTHING},
     [FLAG_FORMAT] = {"--format", NULL, "svg|text|cast|cuda", "what to write", COMPLETE_CHOICES},
     [FLAG_OUTPUT] = {"--output", "-o", "FILE", "write to this file, not to standard output",
                      COMPLETE_FILE},

@@ -27,6 +27,7 @@ typedef enum {
     FLAG_JSON,
     FLAG_MAX_CONFLICTS,
     FLAG_PATCH,
+    FLAG_USE,
     FLAG_FORMAT,
     FLAG_OUTPUT,
 

@@ -1,0 +1,257 @@
+#include "analysis/fix_code.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_MACRO_DEPTH = 4 };
+
+static bool files_contain(const Model *model, const char *text)
+{
+    size_t count;
+    const Source *const *files = kernel_files(model->kernel, &count);
+    for (size_t i = 0; i < count; i++)
+        if (strstr(files[i]->text, text))
+            return true;
+    return false;
+}
+
+static const char *unused_name(const ArrayCode *code, const char *suffix)
+{
+    char *name = arena_format(code->arena, "%s_%s", code->array->name, suffix);
+    for (char *c = name; *c; c++)
+        *c = isalnum((unsigned char)*c) ? *c : '_';
+    const char *unused = name;
+    for (int number = 2; files_contain(code->model, unused); number++)
+        unused = arena_format(code->arena, "%s%d", name, number);
+    return unused;
+}
+
+bool array_code_open(ArrayCode *code, const Model *model, const Layout *layouts, size_t array,
+                     Arena *arena)
+{
+    *code = (ArrayCode){model, &model->arrays.items[array], arena, .why_not = "it has no place"};
+    code->function = unused_name(code, "index");
+    if (model->scenario->source_file && code->array->declared.source) {
+        raw_file_read(&code->file, code->array->declared.source);
+        code->why_not = declaration_read(&code->declaration, &code->file, code->array);
+        code->declared = !code->why_not;
+        RawRange all = {1, code->file.code_end};
+        code->opencl = raw_find(&code->file, all, "__kernel __local get_local_id") &&
+                       !raw_find(&code->file, all, "__shared__");
+    }
+    return spelling_of(&code->spelling, model, layouts, array, arena);
+}
+
+void array_code_free(ArrayCode *code)
+{
+    raw_file_free(&code->file);
+}
+
+static bool is_loose(const ArrayCode *code, RawRange range, bool factor, int depth);
+
+/* A macro's body may be a bare sum or shift. One from a header cannot be seen, only suspected. */
+static bool expands_loosely(const ArrayCode *code, int word, bool factor, int depth)
+{
+    const RawFile *file = &code->file;
+    bool defined = false;
+    for (size_t i = 0; i < file->macros.count; i++) {
+        const RawMacro *macro = &file->macros.items[i];
+        if (!raw_same(file, macro->name, word))
+            continue;
+        defined = true;
+        if (depth == MOST_MACRO_DEPTH ||
+            is_loose(code, (RawRange){macro->first, macro->end - 1}, factor, depth + 1))
+            return true;
+    }
+    size_t file_count;
+    kernel_files(code->model->kernel, &file_count);
+    return !defined && file_count > 1 &&
+           isupper((unsigned char)file->source->text[raw_at(file, word)->start]);
+}
+
+static bool is_loose(const ArrayCode *code, RawRange range, bool factor, int depth)
+{
+    const RawFile *file = &code->file;
+    for (int token = range.first; token <= range.last; token = raw_skip(file, token)) {
+        LexemeKind kind = raw_at(file, token)->kind;
+        if (kind == LEXEME_PUNCTUATOR && !raw_is_one_of(file, token, ". -> :: ( [ *") &&
+            (factor || !raw_is_one_of(file, token, "+ - / %")))
+            return true;
+        if (kind == LEXEME_WORD && expands_loosely(code, token, factor, depth))
+            return true;
+    }
+    return false;
+}
+
+bool array_code_needs_parentheses(const ArrayCode *code, RawRange range, bool factor)
+{
+    return range.first > code->file.code_end || is_loose(code, range, factor, 0);
+}
+
+typedef enum { STANDS_ALONE, IN_SUM, IN_PRODUCT } Context;
+
+static const char *size_text(const ArrayCode *code, int position, Context context)
+{
+    int dimension = code->spelling.order[position];
+    RawRange size = code->declaration.sizes[dimension];
+    if (!code->declared || !size.first)
+        return arena_format(code->arena, "%u", code->array->shape[dimension]);
+    const char *text = raw_text(&code->file, size, code->arena);
+    bool wrap =
+        context != STANDS_ALONE && array_code_needs_parentheses(code, size, context == IN_PRODUCT);
+    return wrap ? arena_format(code->arena, "(%s)", text) : text;
+}
+
+const char *array_code_factor(const ArrayCode *code, int position)
+{
+    return size_text(code, position, IN_PRODUCT);
+}
+
+const char *array_code_count(const ArrayCode *code)
+{
+    const char *count = array_code_factor(code, 0);
+    for (int i = 1; i < code->array->rank; i++)
+        count = arena_format(code->arena, "%s * %s", count, array_code_factor(code, i));
+    return count;
+}
+
+/* Sizes with names in them can change, so the length is worked out from them. */
+static const char *flat_length(const ArrayCode *code)
+{
+    const Spelling *spelling = &code->spelling;
+    const char *count = array_code_count(code);
+    bool literal = count[strspn(count, "0123456789 *")] == '\0' && !spelling->soa;
+    if (!literal && !spelling->one_size)
+        return spelling_length(spelling, count, 1, code->arena);
+    if (spelling->extent == code->array->bytes / code->array->element_bytes)
+        return count;
+    return arena_format(code->arena, "%u", spelling->extent);
+}
+
+const char *array_code_brackets(const ArrayCode *code)
+{
+    if (code->array->dynamic && code->array->rank == 1)
+        return "[]";
+    if (code->spelling.formula_count > 0)
+        return arena_format(code->arena, "[%s]", flat_length(code));
+    const char *text = "";
+    for (int i = 0; i < code->array->rank; i++) {
+        if (i == code->array->rank - 1 && code->spelling.row_pad)
+            text = arena_format(code->arena, "%s[%s + %u]", text, size_text(code, i, IN_SUM),
+                                code->spelling.row_pad);
+        else
+            text = arena_format(code->arena, "%s[%s]", text, size_text(code, i, STANDS_ALONE));
+    }
+    return text;
+}
+
+const char *array_code_member(const ArrayCode *code, const char *member)
+{
+    return unused_name(code, member);
+}
+
+const char *array_code_members(const ArrayCode *code, const char *qualifiers)
+{
+    const char *text = "", *brackets = array_code_brackets(code), *type = NULL;
+    for (size_t i = 0; i < code->array->member_count; i++) {
+        const ElementMember *member = &code->array->members[i];
+        const char *name = array_code_member(code, member->name);
+        int length = (int)strcspn(member->type_name, "[");
+        if (type && strcmp(type, member->type_name) == 0)
+            text = arena_format(code->arena, "%s, %s", text, name);
+        else
+            text = arena_format(code->arena, "%s%s%s %.*s %s", text, i ? "; " : "", qualifiers,
+                                length, member->type_name, name);
+        text = arena_format(code->arena, "%s%s%s", text, brackets, member->type_name + length);
+        type = member->type_name;
+    }
+    return text;
+}
+
+const char *array_code_launch_note(const ArrayCode *code)
+{
+    const Spelling *spelling = &code->spelling;
+    const SharedArray *array = code->array;
+    if (!array->dynamic || spelling->formula_count == 0)
+        return NULL;
+    if (spelling->formula_count == 1 && !spelling->growths[0].pad && !spelling->one_size)
+        return arena_format(code->arena, "The launch must give %s a multiple of %u bytes.",
+                            array->name, spelling->growths[0].every * array->element_bytes);
+    return arena_format(code->arena, "The launch must give %s more bytes: %s, here %u.",
+                        array->name,
+                        spelling_length(spelling, "bytes", array->element_bytes, code->arena),
+                        spelling->extent * array->element_bytes);
+}
+
+static void append_declaration(const ArrayCode *code, Text *out)
+{
+    const SharedArray *array = code->array;
+    const char *qualifier = code->opencl ? "__local" : "__shared__";
+    if (code->spelling.soa) {
+        text_format(out, "%s;\n", array_code_members(code, qualifier));
+    } else if (array->carved) {
+        text_format(out, "// %s needs room for %u elements, where it had %u\n", array->name,
+                    code->spelling.extent, array->bytes / array->element_bytes);
+    } else if (array->dynamic) {
+        return;
+    } else if (code->declared && code->declaration.specifiers.last) {
+        text_format(out, "%s %s%s;\n",
+                    raw_text(&code->file, code->declaration.specifiers, code->arena), array->name,
+                    array_code_brackets(code));
+    } else {
+        text_format(out, "%s %s %s%s;\n", qualifier, array->type_name, array->name,
+                    array_code_brackets(code));
+    }
+}
+
+static void append_example(const ArrayCode *code, Text *out)
+{
+    const Spelling *spelling = &code->spelling;
+    const SharedArray *array = code->array;
+    if (!spelling->soa && !spelling->reordered && spelling->formula_count == 0)
+        return;
+    const char *member = spelling->soa ? array->members[0].name : NULL, *index = "";
+    text_format(out, "// %s", array->name);
+    for (int i = 0; i < array->rank; i++) {
+        text_format(out, "[%c]", 'i' + i);
+        int letter = 'i' + spelling->order[i];
+        if (i == 0 || spelling->formula_count == 0)
+            index = arena_format(code->arena, "%s%s%c", index, i ? "][" : "", letter);
+        else
+            index = arena_format(code->arena, i > 1 ? "(%s) * %s + %c" : "%s * %s + %c", index,
+                                 array_code_factor(code, i), letter);
+    }
+    if (spelling->formula_count > 0)
+        index = arena_format(code->arena, "%s(%s)", code->function, index);
+    text_format(out, "%s%s becomes %s[%s]\n", member ? "." : "", member ? member : "",
+                member ? array_code_member(code, member) : array->name, index);
+}
+
+static void append_array(const ArrayCode *code, const Layout *layout, Text *out)
+{
+    if (code->spelling.formula_count > 0) {
+        spelling_append_function(&code->spelling, code->function, code->opencl, out);
+        text_append(out, "\n");
+    }
+    append_declaration(code, out);
+    append_example(code, out);
+    const char *launch = array_code_launch_note(code);
+    if (launch && !code->array->carved)
+        text_format(out, "// %s\n", launch);
+    spelling_append_libraries(code->array, layout, out);
+}
+
+void fix_append_code(const Fix *fix, const Model *model, Text *out)
+{
+    Arena arena = {0};
+    for (size_t i = 0; i < fix->change_count; i++) {
+        const FixChange *change = &fix->changes[i];
+        ArrayCode code;
+        if (array_code_open(&code, model, fix->layouts, change->array, &arena))
+            append_array(&code, &fix->layouts[change->array], out);
+        else
+            text_format(out, "// %s: %s\n", change->name, change->layout);
+        array_code_free(&code);
+    }
+    arena_free(&arena);
+}

@@ -1,0 +1,48 @@
+/* The code that gives an array a layout: to paste, or for a patch to put in. */
+#ifndef ANALYSIS_FIX_CODE_H
+#define ANALYSIS_FIX_CODE_H
+
+#include "analysis/fix.h"
+#include "analysis/fix_spelling.h"
+#include "analysis/fix_uses.h"
+
+/* Its strings are in `arena`. */
+typedef struct {
+    const Model *model;
+    const SharedArray *array;
+    Arena *arena;
+    Spelling spelling;
+    bool opencl;
+    const char *function; /* a name that the kernel's files do not use */
+
+    /* With `declared`, the code speaks in the declaration's own terms, else in numbers. */
+    RawFile file;
+    Declaration declaration;
+    bool declared;
+    const char *why_not; /* for a kernel's file that is not `declared` */
+} ArrayCode;
+
+/* False if the layout has no spelling. Call array_code_free either way. */
+bool array_code_open(ArrayCode *code, const Model *model, const Layout *layouts, size_t array,
+                     Arena *arena);
+void array_code_free(ArrayCode *code);
+
+/* "[N][N + 1]", "[(N * N + 31) / 32 * 32]". */
+const char *array_code_brackets(const ArrayCode *code);
+/* The size of a dimension as stored, safe beside `*`. */
+const char *array_code_factor(const ArrayCode *code, int position);
+/* The elements as declared: "N * N". */
+const char *array_code_count(const ArrayCode *code);
+/* Under `soa`: the name of a member's array, and all their declarations on one line. */
+const char *array_code_member(const ArrayCode *code, const char *member);
+const char *array_code_members(const ArrayCode *code, const char *qualifiers);
+/* What the launch must give a dynamic array, as a sentence; NULL if nothing changes. */
+const char *array_code_launch_note(const ArrayCode *code);
+
+/* Whether the tokens need parentheses to be a factor, or else a term of a sum. */
+bool array_code_needs_parentheses(const ArrayCode *code, RawRange range, bool factor);
+
+/* C++ for every array that the fix changes, with a line end after each line. */
+void fix_append_code(const Fix *fix, const Model *model, Text *out);
+
+#endif

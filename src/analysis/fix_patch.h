@@ -1,0 +1,35 @@
+/* A fix as edits to the user's own files. */
+#ifndef ANALYSIS_FIX_PATCH_H
+#define ANALYSIS_FIX_PATCH_H
+
+#include "analysis/analysis.h"
+#include "analysis/fix.h"
+#include "analysis/fix_uses.h"
+#include "base/diff.h"
+
+typedef struct {
+    const Source *source;
+    EditList edits;
+} PatchedFile;
+
+/* All zeros is empty. With any obstacle the edits are unsafe, and must not be used. */
+typedef struct {
+    VEC(PatchedFile) files;
+    ObstacleList obstacles;  /* in order of place */
+    VEC(const char *) notes; /* what the user must still know or do */
+    Arena arena;
+} Patch;
+
+/* Rewrites a kernel's file, or sets layouts in a scenario's. It then counts the result, and holds
+ * its addresses against the fix's. False only if cancelled. */
+bool patch_make(Patch *patch, const Analysis *analysis, const Fix *fix, const Watch *watch,
+                Error *error);
+void patch_free(Patch *patch);
+
+/* For the two kinds of file. */
+EditList *patch_edits(Patch *patch, const Source *source);
+void patch_rewrite_array(Patch *patch, const Model *model, const Layout *layouts, size_t array);
+void patch_set_layouts(Patch *patch, const Model *model, const Fix *fix);
+void patch_set_expectation(Patch *patch, const Scenario *scenario, Counts totals);
+
+#endif

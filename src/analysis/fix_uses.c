@@ -1,0 +1,212 @@
+#include "analysis/fix_uses.h"
+
+#include <string.h>
+
+#define BELOW_ADDITION "<< >> < > <= >= == != & ^ | && || ? = += -="
+
+static bool opens_namespace(const RawFile *file, int brace)
+{
+    RawRange head = {raw_statement_start(file, brace), brace};
+    return raw_find(file, head, "namespace") || raw_at(file, brace - 1)->kind == LEXEME_STRING;
+}
+
+/* The parameter list of the function whose body the brace opens, or 0. */
+static int parameters_before(const RawFile *file, int brace)
+{
+    int close = brace - 1;
+    while (raw_is_one_of(file, close, "const noexcept"))
+        close--;
+    int open = raw_at(file, close)->partner;
+    return open && raw_function_body(file, open) == brace ? open : 0;
+}
+
+static void read_surroundings(Declaration *declaration, const RawFile *file, int inner)
+{
+    declaration->outer = raw_statement_start(file, declaration->name);
+    for (int brace = inner; brace && !opens_namespace(file, brace);
+         brace = raw_at(file, brace)->parent) {
+        int parameters = parameters_before(file, brace);
+        if (parameters)
+            declaration->function = raw_callee(file, parameters);
+        declaration->outer = raw_statement_start(file, brace);
+        declaration->in_template |=
+            raw_find(file, (RawRange){declaration->outer, brace}, "template") != 0;
+    }
+}
+
+static const char *read_sizes(Declaration *declaration, const RawFile *file,
+                              const SharedArray *array)
+{
+    int rank = 0;
+    declaration->last = declaration->name;
+    for (int open = declaration->name + 1; raw_is(file, open, "[") && rank < LIMIT_ARRAY_RANK;
+         open = declaration->last + 1) {
+        declaration->last = raw_at(file, open)->partner;
+        if (!declaration->last)
+            return "its brackets do not match";
+        bool empty = declaration->last == open + 1;
+        declaration->sizes[rank++] = (RawRange){empty ? 0 : open + 1, declaration->last - 1};
+    }
+    if (array->dynamic)
+        return rank <= 1 && array->rank == 1 ? NULL : "it is dynamic and has several dimensions";
+    return rank == array->rank && !array->carved ? NULL : "its sizes are not written here";
+}
+
+const char *declaration_read(Declaration *declaration, const RawFile *file,
+                             const SharedArray *array)
+{
+    int name = raw_token_at(file, array->declared.start);
+    *declaration = (Declaration){.name = name};
+    if (!name || name > file->code_end || !raw_is(file, name, array->name))
+        return "it is declared through a macro, or as part of something else";
+    int start = raw_statement_start(file, name), block = raw_at(file, name)->parent, end = name;
+    while (raw_at(file, end)->kind != LEXEME_END && !raw_is_one_of(file, end, "; , )"))
+        end = raw_skip(file, end);
+    declaration->end = end;
+    declaration->alone = raw_is(file, end, ";");
+    declaration->specifiers = (RawRange){start, name - 1};
+    for (int token = name - 1; token > start; token--) {
+        if (raw_is_one_of(file, token, "> >>") && raw_angle_start(file, token))
+            token = raw_angle_start(file, token);
+        if (raw_is(file, token, ",") && raw_at(file, token)->parent == block) {
+            declaration->alone = false;
+            declaration->specifiers.last = 0;
+        }
+    }
+    if (raw_is(file, block, "("))
+        block = raw_function_body(file, block); /* an OpenCL argument */
+    else if (block && opens_namespace(file, block))
+        block = 0;
+    read_surroundings(declaration, file, block);
+    declaration->scope = (RawRange){block ? block : 1, raw_scope_end(file, block, name)};
+    return read_sizes(declaration, file, array);
+}
+
+typedef struct {
+    const RawFile *file;
+    const Declaration *declaration;
+    int rank;
+    UseList *uses;
+    ObstacleList *obstacles;
+} Finder;
+
+static void obstruct(const Finder *finder, int token, const char *why)
+{
+    VEC_PUSH(*finder->obstacles, (Obstacle){raw_span(finder->file, (RawRange){token, token}), why});
+}
+
+/* `name + offset`, as all that an argument, parentheses or an initialiser hold. */
+static bool read_offset(const RawFile *file, Use *use)
+{
+    int before = use->name - 1, end = use->name + 2;
+    if (!raw_is(file, use->name + 1, "+") || !raw_is_one_of(file, before, "( , ="))
+        return false;
+    for (; !raw_is_one_of(file, end, ") , ;"); end = raw_skip(file, end))
+        if (raw_at(file, end)->kind == LEXEME_END || raw_is_one_of(file, end, BELOW_ADDITION))
+            return false;
+    use->by_offset = true;
+    use->last = end - 1;
+    use->subscripts[0] = (RawRange){use->name + 2, use->last};
+    return true;
+}
+
+static bool read_subscripts(const RawFile *file, Use *use, int rank)
+{
+    use->last = use->name;
+    for (int i = 0; i < rank; i++) {
+        int open = use->last + 1, close = raw_at(file, open)->partner;
+        if (!raw_is(file, open, "[") || close <= open + 1)
+            return false;
+        use->subscripts[i] = (RawRange){open + 1, close - 1};
+        use->last = close;
+    }
+    return true;
+}
+
+static void add_use(const Finder *finder, int name, bool shared_macro)
+{
+    const RawFile *file = finder->file;
+    Use use = {.name = name, .shared_macro = shared_macro};
+    int start = raw_statement_start(file, name);
+    if (raw_is_name(file, name - 1) ||
+        raw_find(file, (RawRange){start, name}, "__shared__ __local")) {
+        obstruct(finder, name, "the name is declared again here");
+        return;
+    }
+    if (read_subscripts(file, &use, finder->rank)) {
+        use.escape = escape_of_element(file, (RawRange){name, use.last});
+    } else if (finder->rank == 1 && read_offset(file, &use)) {
+        use.escape = escape_of_pointer(file, (RawRange){name, use.last});
+    } else {
+        obstruct(finder, name,
+                 use.last == name ? "the array is used as a pointer, or as a whole"
+                                  : "a row is used as a pointer");
+        return;
+    }
+    VEC_PUSH(*finder->uses, use);
+    if (!use.escape.moved_at)
+        return;
+    obstruct(finder, name, "an element's address is taken, and other elements are reached from it");
+    obstruct(finder, use.escape.moved_at, "a pointer into the array is stepped or passed on");
+}
+
+enum { CALLED_IN_SCOPE = 1, CALLED_ELSEWHERE = 2 };
+
+static bool body_mentions(const RawFile *file, const RawMacro *macro, int name)
+{
+    for (int token = macro->name + 1; token < macro->first; token++)
+        if (raw_same(file, token, name))
+            return false; /* a parameter */
+    for (int token = macro->first; token < macro->end; token++)
+        if (raw_mentions(file, token, name))
+            return true;
+    return false;
+}
+
+/* Where the macro is expanded, directly or through other macros. */
+static int find_callers(const Finder *finder, size_t index, bool *seen)
+{
+    const RawFile *file = finder->file;
+    RawRange scope = finder->declaration->scope;
+    int name = file->macros.items[index].name, callers = 0;
+    seen[index] = true;
+    for (int token = 1; token < file->code_end; token++)
+        if (raw_same(file, token, name))
+            callers |= token > finder->declaration->name && token < scope.last ? CALLED_IN_SCOPE
+                                                                               : CALLED_ELSEWHERE;
+    for (size_t i = 0; i < file->macros.count; i++)
+        if (!seen[i] && body_mentions(file, &file->macros.items[i], name))
+            callers |= find_callers(finder, i, seen);
+    return callers;
+}
+
+static void find_in_macro(const Finder *finder, size_t index)
+{
+    const RawFile *file = finder->file;
+    const RawMacro *macro = &file->macros.items[index];
+    bool *seen = memory_zeroed(file->macros.count, sizeof *seen);
+    int callers = find_callers(finder, index, seen);
+    free(seen);
+    for (int token = macro->first; token < macro->end && callers & CALLED_IN_SCOPE; token++) {
+        if (!raw_mentions(file, token, finder->declaration->name))
+            continue;
+        add_use(finder, token, callers & CALLED_ELSEWHERE);
+    }
+}
+
+void uses_find(UseList *uses, ObstacleList *obstacles, const RawFile *file,
+               const Declaration *declaration, int rank)
+{
+    Finder finder = {file, declaration, rank, uses, obstacles};
+    for (int token = declaration->scope.first; token < declaration->scope.last; token++) {
+        /* Before the declaration it is another thing, unless another #if branch declares it. */
+        bool rival =
+            raw_at(file, declaration->name)->conditional &&
+            raw_at(file, token)->conditional == raw_at(file, declaration->name)->conditional;
+        if ((token > declaration->name || rival) && raw_mentions(file, token, declaration->name))
+            add_use(&finder, token, false);
+    }
+    for (size_t i = 0; i < file->macros.count; i++)
+        if (body_mentions(file, &file->macros.items[i], declaration->name))
+            find_in_macro(&finder, i);
+}

@@ -1,0 +1,87 @@
+/* Edits that set layouts in a scenario's file, and leave the rest as its author wrote it. */
+#include "analysis/fix_patch.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void replace_value(Patch *patch, const YamlNode *node, const char *value)
+{
+    Span span = node->span;
+    while (span.end > span.start && strchr(" \n", span.source->text[span.end - 1]))
+        span.end--;
+    edits_add(patch_edits(patch, span.source), (Edit){span.start, span.end, value});
+}
+
+static void add_entry(Patch *patch, const YamlNode *map, const char *entry)
+{
+    const Source *file = map->span.source;
+    const YamlNode *last = NULL; /* that ends on a line of its own */
+    for (size_t i = 0; i < map->count; i++)
+        if (map->flow || map->items[i].plain || map->items[i].flow)
+            last = &map->items[i];
+    int indent = span_position(map->span).column - 1;
+    Edit edit;
+    if (map->flow && last)
+        edit = (Edit){last->span.end, .text = arena_format(&patch->arena, ", %s", entry)};
+    else if (map->flow)
+        edit = (Edit){map->span.start + 1, .text = entry};
+    else if (last)
+        edit = (Edit){span_line((Span){file, last->span.end, last->span.end}).end,
+                      .text = arena_format(&patch->arena, "\n%*s%s", indent, "", entry)};
+    else
+        edit = (Edit){map->span.start,
+                      .text = arena_format(&patch->arena, "%s\n%*s", entry, indent, "")};
+    edit.end = edit.start;
+    edits_add(patch_edits(patch, file), edit);
+}
+
+/* Users' names are case-sensitive, which yaml_find is not. */
+static const YamlNode *find_named(const YamlNode *map, const char *name)
+{
+    for (size_t i = 0; map && map->kind == NODE_MAP && i < map->count; i++)
+        if (strcmp(map->items[i].key->text, name) == 0)
+            return &map->items[i];
+    return NULL;
+}
+
+void patch_set_layouts(Patch *patch, const Model *model, const Fix *fix)
+{
+    const YamlNode *root = model->scenario->root, *layouts = yaml_find(root, "layouts");
+    const char *unlisted = NULL;
+    for (size_t i = 0; i < model->arrays.count; i++) {
+        const char *name = model->arrays.items[i].name;
+        if (layout_equal(&fix->layouts[i], &model->layouts[i]) &&
+            !settings_find(model->overrides.layouts, name))
+            continue;
+        Text text = {0};
+        layout_format(&fix->layouts[i], &text);
+        const char *value = arena_format(
+            &patch->arena, strpbrk(text.bytes, "&^,:?#[]{}") ? "\"%s\"" : "%s", text.bytes);
+        text_free(&text);
+        const YamlNode *array = find_named(yaml_find(root, "arrays"), name);
+        const YamlNode *old = find_named(layouts, name);
+        bool has_keys = array && array->kind == NODE_MAP;
+        if (old || (has_keys && (old = yaml_find(array, "layout"))))
+            replace_value(patch, old, value);
+        else if (has_keys)
+            add_entry(patch, array, arena_format(&patch->arena, "layout: %s", value));
+        else if (layouts)
+            add_entry(patch, layouts, arena_format(&patch->arena, "%s: %s", name, value));
+        else
+            unlisted = arena_format(&patch->arena, "%s%s%s: %s", unlisted ? unlisted : "",
+                                    unlisted ? ", " : "", name, value);
+    }
+    if (unlisted)
+        add_entry(patch, root, arena_format(&patch->arena, "layouts: {%s}", unlisted));
+}
+
+void patch_set_expectation(Patch *patch, const Scenario *scenario, Counts totals)
+{
+    const YamlNode *expect = yaml_find(scenario->root, "expect");
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        const YamlNode *node = yaml_find(expect, figure_names[figure]);
+        const char *value = arena_format(&patch->arena, "%" PRIu64, counts_figure(totals, figure));
+        if (node && node->text && strcmp(node->text->text, value) != 0)
+            replace_value(patch, node, value);
+    }
+}

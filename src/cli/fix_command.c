@@ -1,0 +1,195 @@
+#include "base/file.h"
+#include "base/output.h"
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "export/fix_report.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void tell(const char *lead, const char *message)
+{
+    Text text = {0};
+    text_append_printable(&text, message, strlen(message));
+    fprintf(stderr, "bankviz: %s%s\n", lead, text_string(&text));
+    text_free(&text);
+}
+
+/* "./x/k.cu" suits `patch -p0`, `patch -p1` and `git apply` alike. They all refuse to leave the
+ * current folder, so for a file elsewhere this gives NULL. */
+static const char *name_within_folder(Arena *arena, const char *path)
+{
+    char *folder = realpath(".", NULL), *file = realpath(path, NULL);
+    size_t length = folder && strcmp(folder, "/") != 0 ? strlen(folder) : 0;
+    const char *name = NULL;
+    if (folder && file && strncmp(file, folder, length) == 0 && file[length] == '/')
+        name = arena_format(arena, ".%s", file + length);
+    free(folder);
+    free(file);
+    return name;
+}
+
+static const char *name_in_diff(Arena *arena, const char *path)
+{
+    const char *name = name_within_folder(arena, path), *slash = strrchr(path, '/');
+    if (name)
+        return name;
+    Text hint = {0};
+    shell_append_word(&hint, path);
+    tell("the file is outside this folder; pipe the diff to: patch", text_string(&hint));
+    text_free(&hint);
+    return arena_format(arena, "./%s", slash ? slash + 1 : path);
+}
+
+static bool append_diff(Patch *patch, const PatchedFile *file, bool from_stdin, Text *out,
+                        Error *error)
+{
+    const Source *source = file->source;
+    Text bytes = {0};
+    bool done = true;
+    if (from_stdin)
+        text_append(&bytes, source->text);
+    else
+        done = file_read_bytes(source->path, &bytes, error);
+    const char *name = from_stdin ? "-" : name_in_diff(&patch->arena, source->path);
+    if (done && !diff_unified(&file->edits, source, &bytes, name, out)) {
+        error_set(error, "%s is in UTF-16, which `patch` cannot edit", source->path);
+        done = error_hint(error, "save it as UTF-8, or paste the code that `bankviz fix` prints");
+    }
+    text_free(&bytes);
+    return done;
+}
+
+/* A diff must keep every byte, but a terminal must not get the file's control characters. */
+static void make_printable(Text *text)
+{
+    Text clean = {0};
+    for (const char *line = text_string(text); *line;) {
+        size_t length = strcspn(line, "\n");
+        text_append_printable(&clean, line, length - (length && line[length - 1] == '\r'));
+        text_append(&clean, "\n");
+        line += length + (line[length] == '\n');
+    }
+    text_free(text);
+    *text = clean;
+}
+
+static bool append_diffs(Patch *patch, const Model *model, const Fix *fix, Text *out, Error *error)
+{
+    for (size_t i = 0; i < patch->files.count; i++) {
+        const PatchedFile *file = &patch->files.items[i];
+        bool from_stdin = !model->document.on_disk && file->source == model->scenario->file;
+        if (file->edits.count > 0 && !append_diff(patch, file, from_stdin, out, error))
+            return false;
+    }
+    if (isatty(STDOUT_FILENO))
+        make_printable(out);
+    for (size_t i = 0; i < patch->notes.count; i++)
+        tell("note: ", patch->notes.items[i]);
+    for (size_t i = 0; i < COUNT_OF(fix->warnings) && fix->warnings[i]; i++)
+        tell("warning: ", fix->warnings[i]);
+    return true;
+}
+
+/* Unless the user picked one, a fix with the very same totals may stand in for the first. */
+static bool choose_patch(Patch *patch, const Analysis *analysis, const FixList *list, bool picked,
+                         const Fix **fix, Error *error)
+{
+    Progress progress;
+    const Watch *watch = progress_start(&progress, "checking the patch");
+    bool done = patch_make(patch, analysis, *fix, watch, error);
+    for (size_t i = 1; done && !picked && patch->obstacles.count && i < list->fixes.count; i++) {
+        const Fix *other = &list->fixes.items[i];
+        if (!counts_equal(other->totals, (*fix)->totals))
+            continue;
+        Patch attempt;
+        done = patch_make(&attempt, analysis, other, watch, error);
+        if (done && attempt.obstacles.count == 0) {
+            VEC_PUSH(attempt.notes,
+                     arena_format(&attempt.arena,
+                                  "This is fix %zu, which is as good: fix 1 has no safe rewrite.",
+                                  i + 1));
+            Patch first = *patch;
+            *patch = attempt;
+            attempt = first;
+            *fix = other;
+        }
+        patch_free(&attempt);
+    }
+    progress_end(&progress);
+    return done;
+}
+
+static bool append_patch(const Analysis *analysis, const FixList *list, uint64_t pick, Text *out,
+                         Error *error)
+{
+    if (pick > list->fixes.count)
+        return error_set(error, "--use: there is no such fix; `bankviz fix` lists %zu",
+                         list->fixes.count);
+    if (list->fixes.count == 0) {
+        tell("no patch. ", list->verdict);
+        return true;
+    }
+    const Fix *fix = &list->fixes.items[pick ? pick - 1 : 0];
+    Patch patch;
+    bool done = choose_patch(&patch, analysis, list, pick > 0, &fix, error);
+    if (done && patch.obstacles.count > 0) {
+        fix_report_obstacles(analysis->model, fix, &patch, out);
+        tell("no patch: ",
+             "a rewrite would not be safe, so the lines to change are listed instead");
+    } else if (done) {
+        done = append_diffs(&patch, analysis->model, fix, out, error);
+    }
+    patch_free(&patch);
+    return done;
+}
+
+static bool read_flags(Invocation *invocation, Document *document, uint64_t *pick, Error *error)
+{
+    const char *const *values = invocation->values;
+    if (values[FLAG_PATCH] && values[FLAG_JSON])
+        return error_set(error, "give --json or --patch, not both");
+    if (values[FLAG_USE] && !values[FLAG_PATCH])
+        return error_set(error, "--use chooses the fix for --patch, so it needs --patch");
+    if (!invocation_number(invocation, FLAG_USE, pick, error) ||
+        !invocation_document(invocation, document, error))
+        return false;
+    if (values[FLAG_USE] && *pick == 0)
+        return error_set(error, "--use: fixes are numbered from 1");
+    if (values[FLAG_PATCH] && !document->on_disk && strcmp(document->name, "-") != 0) {
+        error_set(error, "--patch needs a file of your own to patch");
+        return error_hint(error, "without --patch, `bankviz fix` prints the code to paste");
+    }
+    return true;
+}
+
+Status command_fix(Invocation *invocation, Error *error)
+{
+    Document document;
+    uint64_t pick = 0;
+    if (!read_flags(invocation, &document, &pick, error))
+        return STATUS_ERROR;
+    Analysis analysis = {0};
+    FixList list = {0};
+    Progress progress;
+    bool done = analysis_run(&analysis, &document, &invocation->overrides,
+                             progress_start(&progress, "counting"), error);
+    progress_end(&progress);
+    done = done && fix_search(&list, analysis.model, analysis.trace,
+                              progress_start(&progress, "searching"), error);
+    progress_end(&progress);
+
+    Text out = {0};
+    if (done && invocation->values[FLAG_PATCH])
+        done = append_patch(&analysis, &list, pick, &out, error);
+    else if (done && invocation->values[FLAG_JSON])
+        fix_report_json(&analysis, &list, &out);
+    else if (done)
+        fix_report_text(&analysis, &list, &out);
+    done = done && output_write(NULL, &out, error);
+    text_free(&out);
+    fix_list_free(&list);
+    analysis_free(&analysis);
+    return done ? STATUS_OK : STATUS_ERROR;
+}
