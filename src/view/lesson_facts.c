@@ -82,16 +82,18 @@ static bool access_uses(const Sheet *sheet, const char *name)
     return mentions(code, name);
 }
 
+static void append_bindings(const Sheet *sheet, BindingList list, bool only_used, Text *out)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (!only_used || access_uses(sheet, list.items[i].name->text))
+            text_format(out, ", %s = %s", list.items[i].name->text, list.items[i].value->text);
+}
+
 static void draw_values(Sheet *sheet, bool of_request)
 {
-    const Scenario *scenario = sheet->model->scenario;
-    const BindingList lists[] = {scenario->lets, scenario->params};
     Text values = {0};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (const Binding *item = lists[i].items; item && item < lists[i].items + lists[i].count;
-             item++)
-            if (!of_request || access_uses(sheet, item->name->text))
-                text_format(&values, ", %s = %s", item->name->text, item->value->text);
+    append_bindings(sheet, sheet->model->scenario->lets, of_request, &values);
+    append_bindings(sheet, sheet->model->scenario->params, of_request, &values);
     int lane =
         lanes_first(request_active(&sheet->request->rule, sheet->request->request.addresses));
     for (int i = 0; of_request && lane >= 0 && i < sheet->request->loop_count; i++) {
