@@ -74,7 +74,7 @@ lint: | needs
 	clang-format --dry-run --Werror $(FILES)
 	$(if $(filter src/%,$(LINTED)),$(CC) $(PROJECT_FLAGS) $(WARNINGS) -Werror -fsyntax-only \
 		$(filter src/%,$(LINTED)))
-	printf '%s\n' $(LINTED) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS) $(TEST_FLAGS)
+	printf '%s\n' $(LINTED) | xargs -P $$(getconf _NPROCESSORS_ONLN) -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS) $(TEST_FLAGS)
 
 format: | needs
 	clang-format -i $(FILES)

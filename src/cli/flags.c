@@ -49,6 +49,8 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"--output", "-o", "FILE", "write to this file, not to standard output",
                      COMPLETE_FILE},
 
+    [FLAG_STEP] = {"--step", NULL, "N", "a lesson's step, from 1; --wavefront reveals its answer",
+                   COMPLETE_NOTHING},
     [FLAG_VIEW] = {"--view", NULL, "banks|memory|code|compare", "the view to show",
                    COMPLETE_CHOICES},
     [FLAG_AT_BLOCK] = {"--at-block", NULL, "X[,Y[,Z]]", "the block's index in the grid",

@@ -32,6 +32,7 @@ typedef enum {
     FLAG_OUTPUT,
 
     /* A place in the viewer. */
+    FLAG_STEP,
     FLAG_VIEW,
     FLAG_AT_BLOCK,
     FLAG_ACCESS,
@@ -62,7 +63,7 @@ typedef enum {
 typedef uint64_t FlagSet;
 #define FLAG_BIT(id) ((FlagSet)1 << (id))
 #define SCENARIO_FLAGS (FLAG_BIT(FLAG_THEME + 1) - 1)
-#define PLACE_FLAGS (FLAG_BIT(FLAG_HIDE_ANSWERS + 1) - FLAG_BIT(FLAG_VIEW))
+#define PLACE_FLAGS (FLAG_BIT(FLAG_HIDE_ANSWERS + 1) - FLAG_BIT(FLAG_STEP))
 #define PICTURE_FLAGS (FLAG_BIT(FLAG_DELAY + 1) - FLAG_BIT(FLAG_SIZE))
 
 /* What a shell should offer for a flag's argument or a command's operand. */

@@ -1,6 +1,7 @@
 #include "cli/place_flags.h"
 
 #include "base/sizes.h"
+#include "view/guide.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -52,6 +53,18 @@ static bool read_access(const Invocation *invocation, Place *place, Error *error
     return true;
 }
 
+static bool go_to_step(const Invocation *invocation, App *app, Error *error)
+{
+    int step = guide_step(app);
+    if (!step && !invocation->values[FLAG_STEP])
+        return true;
+    bool answered =
+        invocation_has_any(invocation, FLAG_BIT(FLAG_WAVEFRONT) | FLAG_BIT(FLAG_ANIMATE)) &&
+        !invocation->values[FLAG_HIDE_ANSWERS];
+    return read_int(invocation, FLAG_STEP, &step, error) &&
+           guide_go_to_step(app, step, answered, error);
+}
+
 /* Each of these narrows the search for the worst request. */
 static bool go_to_access(const Invocation *invocation, App *app, Error *error)
 {
@@ -92,7 +105,7 @@ bool place_flags_apply(const Invocation *invocation, App *app, Error *error)
 {
     if (!invocation_has_any(invocation, PLACE_FLAGS))
         return true;
-    if (!go_to_access(invocation, app, error))
+    if (!go_to_step(invocation, app, error) || !go_to_access(invocation, app, error))
         return false;
     Place place = app_place(app);
     place.hidden |= invocation->values[FLAG_HIDE_ANSWERS] != NULL;
@@ -106,7 +119,9 @@ void place_flags_append(const App *app, Text *out)
 {
     Place place = app_place(app);
     const uint32_t *block = place.block.size;
-    if (place.view != VIEW_BANKS)
+    if (guide_step(app))
+        text_format(out, " --step %d", guide_step(app));
+    if (place.view != VIEW_BANKS || guide_step(app))
         text_format(out, " --view %s", view_names[place.view]);
     if (block[0] || block[1] || block[2])
         text_format(out, " --at-block %" PRIu32 ",%" PRIu32 ",%" PRIu32, block[0], block[1],

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Finds what this machine lacks for some jobs, and installs just that or says how to.
 #
-#     needs.sh check|install JOB...      jobs: build test lint clang fuzz shells deb
+#     needs.sh check|install JOB...      jobs: make build test lint clang fuzz shells deb
 #
 # Silent when nothing is missing. Only apt is run for the user.
 # shellcheck disable=SC2317 # the table names the has_ functions
@@ -11,6 +11,7 @@ set -eu
 # job, how to look, for what, then its packages for apt, dnf and Homebrew (- for none, commas for more)
 table() {
     cat <<'EOF'
+make    program    make          make                make                 make
 build   compiler   C-compiler    gcc,libc6-dev       gcc                  -
 build   pkgconfig  pkg-config    pkg-config          pkgconf-pkg-config   pkgconf
 build   library    ncursesw      libncurses-dev      ncurses-devel        ncurses

@@ -1,0 +1,8 @@
+/* A CUDA, HIP or OpenCL file, through the preprocessor, parser and interpreter to its report. */
+#include "fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_report("tests/data/input.cu", data, size, "16,3");
+    return 0;
+}

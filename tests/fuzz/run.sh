@@ -1,0 +1,49 @@
+#!/bin/sh
+# Runs one fuzzer, with seeds and a dictionary taken from the repository as it stands.
+#
+#     run.sh NAME FOLDER [LIBFUZZER-FLAG...]
+#
+# FOLDER holds NAME-fuzzer, and gets the corpus, which later runs build on, and any finding.
+set -eu
+name=$1 folder=$2
+shift 2
+seeds=$folder/seeds/$name
+rm -rf "$seeds"
+mkdir -p "$seeds" "$folder/corpus/$name" "$folder/findings"
+
+# The short strings without spaces in some C files: keys, keywords, built-in names.
+dictionary() {
+    grep -hv '^#include' "$@" | grep -o '"[^"\\]*"' | grep -E '^"[!-~]{2,32}"$' | sort -u
+}
+
+count_seeds() {
+    awk -F '\t' -v folder="$seeds" 'NR % 40 == 0 {
+        file = folder "/" NR
+        printf "%c%s %s %s\n%s %s %s %s\n", 64 + NR / 40 % 16, $1, $2, $8, $1, $2, $8, $8 >file
+        close(file)
+    }' tests/data/h100-requests.tsv
+}
+
+case $name in
+scenario)
+    cp scenarios/*/*.yaml tests/data/cases/*.yaml "$seeds"
+    dictionary src/scenario/*.c src/layout/*.c src/kernel/*.c src/engine/arch.c
+    ;;
+kernel)
+    find tests/data \( -name '*.cu' -o -name '*.cl' -o -name '*.hip' \) -exec cp {} "$seeds" \;
+    dictionary src/kernel/*.[ch]
+    ;;
+theme)
+    cp themes/*.yaml "$seeds"
+    dictionary src/view/theme.c src/view/role.h
+    ;;
+count)
+    count_seeds
+    dictionary src/base/op.c
+    ;;
+esac >"$folder/$name.dict"
+
+echo "Fuzzing $name. A finding goes to $folder/findings."
+exec "$folder/$name-fuzzer" -dict="$folder/$name.dict" -artifact_prefix="$folder/findings/$name-" \
+    -max_len=6000 -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=512 -close_fd_mask=3 \
+    -verbosity=0 -print_funcs=0 -print_final_stats=1 "$@" "$folder/corpus/$name" "$seeds" </dev/null
