@@ -71,3 +71,12 @@ char *span_text(Arena *arena, Span span)
         text[length - 1] = '\0';
     return text;
 }
+
+Span span_trimmed(Span span)
+{
+    while (span.start < span.end && isspace((unsigned char)span.source->text[span.start]))
+        span.start++;
+    while (span.end > span.start && isspace((unsigned char)span.source->text[span.end - 1]))
+        span.end--;
+    return span;
+}

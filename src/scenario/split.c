@@ -22,15 +22,6 @@ static int depth_change(char c)
     return (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
 }
 
-static Span trimmed(Span span)
-{
-    while (span.start < span.end && isspace((unsigned char)span.source->text[span.start]))
-        span.start++;
-    while (span.end > span.start && isspace((unsigned char)span.source->text[span.end - 1]))
-        span.end--;
-    return span;
-}
-
 /* The first comma outside brackets, or the span's end. */
 static uint32_t next_comma(Span span)
 {
@@ -55,16 +46,16 @@ static uint32_t closing_end(Span span)
 /* Without the brackets, or the `dim3(...)`, around all of it. */
 static Span unwrapped(Span span)
 {
-    Span inner = span = trimmed(span);
+    Span inner = span = span_trimmed(span);
     if (span.end - span.start > 4 && strncmp(span.source->text + span.start, "dim3", 4) == 0)
-        inner = trimmed((Span){span.source, span.start + 4, span.end});
+        inner = span_trimmed((Span){span.source, span.start + 4, span.end});
     uint32_t end = closing_end(inner);
     return end && end == inner.end ? (Span){span.source, inner.start + 1, inner.end - 1} : span;
 }
 
 static bool add_piece(Arena *arena, Span span, Pieces *pieces, Error *error)
 {
-    span = trimmed(span);
+    span = span_trimmed(span);
     if (span.start == span.end)
         return error_at(error, span, "a value is missing here");
     if (pieces->count >= LIMIT_SPLIT_PIECES && span.end - span.start < span.source->length)
@@ -131,7 +122,7 @@ static Span next_times(Span span, BindingList params)
 
 static bool add_size(Arena *arena, Span span, Pieces *pieces, Error *error)
 {
-    span = trimmed(span);
+    span = span_trimmed(span);
     const char *text = span.source->text + span.start;
     if (span.end - span.start > 1 && text[0] == '0' && isdigit((unsigned char)text[1])) {
         error_at(error, span, "a size that starts with 0 is ambiguous: C reads it as octal");
@@ -155,9 +146,9 @@ static bool add_sizes(Arena *arena, Span span, BindingList params, Pieces *piece
 
 bool split_sizes(Arena *arena, const Source *text, BindingList params, Pieces *pieces, Error *error)
 {
-    Span rest = trimmed(source_span(text));
+    Span rest = span_trimmed(source_span(text));
     for (uint32_t end; text->text[rest.start] == '[' && (end = closing_end(rest)) && end < rest.end;
-         rest = trimmed((Span){text, end, rest.end}))
+         rest = span_trimmed((Span){text, end, rest.end}))
         if (!add_sizes(arena, (Span){text, rest.start + 1, end - 1}, params, pieces, error))
             return false;
     return add_sizes(arena, unwrapped(rest), params, pieces, error);

@@ -28,15 +28,6 @@ static bool holds(Span span, const char *needle)
     return find(span, needle) < span.end;
 }
 
-static Span trimmed(Span span)
-{
-    while (span.start < span.end && isspace((unsigned char)span.source->text[span.start]))
-        span.start++;
-    while (span.end > span.start && isspace((unsigned char)span.source->text[span.end - 1]))
-        span.end--;
-    return span;
-}
-
 static Span line_at(const Source *file, uint32_t at)
 {
     return span_line((Span){file, at, at});
@@ -93,7 +84,7 @@ static bool is_directive(Span line)
 {
     static const char *const directives[] = {"#define", "#undef", "#if",    "#ifdef",  "#ifndef",
                                              "#elif",   "#else",  "#endif", "#pragma", "#include"};
-    const char *text = line.source->text + trimmed(line).start;
+    const char *text = line.source->text + span_trimmed(line).start;
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
         size_t length = strlen(directives[i]);
         if (strncmp(text, directives[i], length) == 0 && !isalnum((unsigned char)text[length]))
@@ -104,7 +95,7 @@ static bool is_directive(Span line)
 
 static bool refuse_directive(Span line, Error *error)
 {
-    error_at(error, trimmed(line), "YAML takes this preprocessor line for a comment");
+    error_at(error, span_trimmed(line), "YAML takes this preprocessor line for a comment");
     return error_hint(error, "start the code with `|`, and indent every line of it, this one too");
 }
 
@@ -133,7 +124,7 @@ bool yaml_check_lost_directives(const YamlNode *node, Error *error)
 bool yaml_hint_quoting(Span value, Error *error)
 {
     value.end = MIN(find(value, "\n"), find(value, " #"));
-    value = trimmed(value);
+    value = span_trimmed(value);
     Text quoted = {0};
     for (uint32_t at = value.start; at < value.end; at++) {
         const char *character = value.source->text + at;
@@ -148,11 +139,11 @@ bool yaml_hint_quoting(Span value, Error *error)
 /* A line without its indentation, dashes and comment. */
 static Span content_of(Span line)
 {
-    line = trimmed(line);
+    line = span_trimmed(line);
     while (line.end - line.start > 2 && strncmp(line.source->text + line.start, "- ", 2) == 0)
-        line = trimmed((Span){line.source, line.start + 2, line.end});
+        line = span_trimmed((Span){line.source, line.start + 2, line.end});
     line.end = line.source->text[line.start] == '#' ? line.start : find(line, " #");
-    return trimmed(line);
+    return span_trimmed(line);
 }
 
 /* Where a leading `key` would end. */
@@ -173,7 +164,7 @@ static Span value_of(Span content)
     colon += (uint32_t)strspn(text + colon, " ");
     if (colon < content.end && text[colon] == ':' && isspace((unsigned char)text[colon + 1]))
         content.start = colon + 1;
-    return trimmed(content);
+    return span_trimmed(content);
 }
 
 static const char *meaning_of_first(char first)

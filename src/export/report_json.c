@@ -1,0 +1,181 @@
+#include "export/json.h"
+#include "export/report.h"
+#include "export/report_rows.h"
+
+static void set_number(json_t *object, const char *key, uint64_t number)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)number));
+}
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, json_of_text(text));
+}
+
+static json_t *json_of_sizes(const uint32_t *sizes, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(array, json_integer(sizes[i]));
+    return array;
+}
+
+/* --index has no lines, so its one access is on the first. */
+static json_t *json_of_position(Position position)
+{
+    json_t *object = json_object();
+    set_text(object, "file", position.path);
+    set_number(object, "line", (uint64_t)MAX(position.line, 1));
+    set_number(object, "column", (uint64_t)position.column);
+    return object;
+}
+
+static json_t *json_of_lane(const Model *model, const Schedule *schedule, LogicalAddress logical,
+                            int lane)
+{
+    json_t *object = json_object();
+    int array = array_list_find(model->arrays, logical);
+    const SharedArray *shared = &model->arrays.items[MAX(array, 0)];
+    Address address = schedule->addresses[lane];
+    Text element = {0};
+    model_append_element(model, logical, schedule->rule.op.width, &element);
+    set_number(object, "lane", (uint64_t)lane);
+    set_number(object, "index", (logical - shared->start) / shared->element_bytes);
+    set_text(object, "element", text_string(&element));
+    set_number(object, "address", address);
+    set_number(object, "bank", (uint64_t)rule_locate(&schedule->rule, address).bank);
+    set_number(object, "wavefront",
+               (uint64_t)schedule_next_service(schedule, 0, lane)->wavefront + 1);
+    text_free(&element);
+    return object;
+}
+
+static void add_worst_request(json_t *access, const Analysis *analysis, const ReportRow *row)
+{
+    const WorstRequest *worst = &row->totals->worst;
+    json_t *lanes = json_array();
+    if (worst->counts.requests) {
+        json_t *request = json_of_counts(worst->counts);
+        json_object_set_new(request, "block", json_of_sizes(worst->block.size, 3));
+        set_number(request, "warp", (uint64_t)worst->warp);
+        json_object_set_new(access, "worst_request", request);
+        Schedule schedule = {0};
+        report_row_schedule(analysis, row, &schedule);
+        for (int lane = 0; lane < schedule.rule.lanes; lane++)
+            if (schedule.active & lane_bit(lane))
+                json_array_append_new(
+                    lanes, json_of_lane(analysis->model, &schedule, worst->logical[lane], lane));
+        schedule_free(&schedule);
+    }
+    json_object_set_new(access, "lanes", lanes);
+}
+
+static json_t *json_of_access(const Analysis *analysis, const ReportRow *row, bool lanes)
+{
+    json_t *access = json_of_position(row->site->position);
+    set_text(access, "text", row->site->text);
+    set_text(access, "array", row->array);
+    set_text(access, "op", op_name(row->op));
+    set_number(access, "width", row->op.width);
+    set_text(access, "evidence", evidence_name(row->evidence));
+    json_object_update_new(access, json_of_counts(row->totals->counts));
+    if (analysis->model->arch.vendor == VENDOR_NVIDIA)
+        set_number(access, "profiler_ideal", row->totals->profiler_ideal);
+    if (row->op.width != row->site->op.width)
+        set_number(access, "written_width", row->site->op.width);
+    if (row->absorbed_by)
+        json_object_set_new(access, "merged_into", json_of_position(row->absorbed_by->position));
+    if (row->site->lower_bound)
+        json_object_set_new(access, "lower_bound", json_true());
+    if (row->site->assumed_index)
+        json_object_set_new(access, "assumed_index", json_true());
+    if (lanes)
+        add_worst_request(access, analysis, row);
+    return access;
+}
+
+static json_t *json_of_accesses(const Analysis *analysis, bool lanes)
+{
+    size_t count;
+    ReportRow *rows = report_rows(analysis, &count);
+    json_t *accesses = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(accesses, json_of_access(analysis, &rows[i], lanes));
+    free(rows);
+    return accesses;
+}
+
+static json_t *json_of_arrays(const Model *model)
+{
+    json_t *arrays = json_array();
+    for (size_t i = 0; i < model->arrays.count; i++) {
+        const SharedArray *array = &model->arrays.items[i];
+        json_t *object = json_object();
+        Text layout = {0};
+        layout_format(&model->layouts[i], &layout);
+        set_text(object, "name", array->name);
+        set_text(object, "type", array->type_name);
+        json_object_set_new(object, "shape", json_of_sizes(array->shape, array->rank));
+        set_text(object, "layout", text_string(&layout));
+        set_number(object, "address", model->placement.arrays[i].base);
+        set_number(object, "bytes", model->placement.arrays[i].bytes);
+        json_array_append_new(arrays, object);
+        text_free(&layout);
+    }
+    return arrays;
+}
+
+static json_t *json_of_findings(FindingList findings)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < findings.count; i++) {
+        Text text = {0};
+        finding_format(&findings.items[i], &text);
+        json_array_append_new(array, json_of_text(text_string(&text)));
+        text_free(&text);
+    }
+    return array;
+}
+
+static json_t *json_of_expectation(const Expectation *expectation)
+{
+    json_t *object = json_object();
+    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+        if (expectation->given[figure])
+            set_number(object, figure_names[figure], expectation->values[figure]);
+    json_object_set_new(object, "met", json_boolean(expectation->met));
+    return object;
+}
+
+void report_json(const Analysis *analysis, const ReportOptions *options, Text *out)
+{
+    static const char *const class_keys[OP_CLASS_COUNT] = {"loads", "stores", "atomics"};
+    const Model *model = analysis->model;
+    const Totals *totals = analysis->totals;
+    const KernelLaunch *launch = kernel_launch(model->kernel);
+    json_t *root = json_object();
+    set_number(root, "format", JSON_FORMAT);
+    set_text(root, "arch", model->arch.name);
+    set_number(root, "shared_bytes", model->placement.shared_bytes);
+    json_object_set_new(root, "merged", json_boolean(model->merge));
+    json_object_set_new(root, "complete", json_boolean(analysis->findings.complete));
+    json_object_set_new(root, "totals", json_of_counts(totals->all));
+    for (int i = 0; i < OP_CLASS_COUNT; i++)
+        json_object_set_new(root, class_keys[i], json_of_counts(totals->classes[i]));
+    if (totals->has_other_form)
+        json_object_set_new(root, model->merge ? "as_written" : "as_merged",
+                            json_of_counts(totals->other_form));
+    json_object_set_new(root, "accesses", json_of_accesses(analysis, options->lanes));
+    json_object_set_new(root, "assumptions", json_of_findings(analysis->findings.assumptions));
+    json_object_set_new(root, "warnings", json_of_findings(analysis->findings.warnings));
+
+    set_text(root, "family", model->arch.family);
+    if (launch->name)
+        set_text(root, "kernel", launch->name);
+    json_object_set_new(root, "block", json_of_sizes(launch->block.size, 3));
+    json_object_set_new(root, "grid", json_of_sizes(launch->grid.size, 3));
+    json_object_set_new(root, "arrays", json_of_arrays(model));
+    if (options->expectation.applies)
+        json_object_set_new(root, "expect", json_of_expectation(&options->expectation));
+    json_finish(root, out);
+}

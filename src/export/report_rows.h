@@ -1,0 +1,23 @@
+/* What both forms of the report say of each access. */
+#ifndef EXPORT_REPORT_ROWS_H
+#define EXPORT_REPORT_ROWS_H
+
+#include "analysis/analysis.h"
+#include "engine/schedule.h"
+
+typedef struct {
+    const Site *site;
+    const SiteTotals *totals;
+    const Site *absorbed_by; /* or NULL */
+    const char *array;
+    Op op; /* as issued, or as written if it never is */
+    Evidence evidence;
+} ReportRow;
+
+/* In the order of the source. Free the result. */
+ReportRow *report_rows(const Analysis *analysis, size_t *count);
+
+/* The schedule of the row's worst request, which it must have. */
+void report_row_schedule(const Analysis *analysis, const ReportRow *row, Schedule *schedule);
+
+#endif

@@ -1,0 +1,17 @@
+/* The text report's tables. */
+#ifndef EXPORT_REPORT_TABLE_H
+#define EXPORT_REPORT_TABLE_H
+
+#include "export/report_rows.h"
+
+/* A row for each access, then the totals. */
+void report_write_table(const Analysis *analysis, const ReportRow *rows, size_t count, Text *out);
+/* The row's worst request, lane by lane. */
+void report_write_lanes(const Analysis *analysis, const ReportRow *row, Text *out);
+
+/* Whether the accesses that issue requests differ in evidence; if not, `shared` is theirs. */
+bool report_evidence_varies(const ReportRow *rows, size_t count, Evidence *shared);
+/* "block 3,1, warp 2", without the block if the grid has only one. */
+void report_append_origin(const Model *model, const WorstRequest *worst, Text *out);
+
+#endif
