@@ -17,7 +17,8 @@ enum {
     LIMIT_BLOCK_THREADS = 1024,
     LIMIT_VARIABLE_BYTES = 192 << 20, /* the local variables of all of a block's threads */
     LIMIT_LANES = 64,
-    LIMIT_DEFAULT_STEPS = 50000000, /* per block; --max-steps raises it */
+    LIMIT_COUNT_LINE_BYTES = 128 << 10, /* a line of input to `bankviz count` */
+    LIMIT_DEFAULT_STEPS = 50000000,     /* per block; --max-steps raises it */
 };
 
 #endif

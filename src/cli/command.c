@@ -41,6 +41,11 @@ const Command commands[] = {
          FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_OUTPUT),
      0, COMPLETE_NOTHING, command_quiz,
      "One seed always gives the same questions. Run it again with --answers for their key."},
+    {"count", "", "print WAVEFRONTS CONFLICTS for each request on standard input",
+     FLAG_BIT(FLAG_ARCH), 0, COMPLETE_NOTHING, command_count,
+     "A request is a line: OP WIDTH ADDRESS..., with a byte address for each lane, or - if the "
+     "lane is idle. OP is load, store, atomic, atomic.inc, cp.async, ldmatrix.xN[.trans] or "
+     "stmatrix.xN[.trans]. Capacity is not checked."},
     {"list", "scenarios|archs|themes", "list what is built in", FLAG_BIT(FLAG_THEME), 1,
      COMPLETE_CHOICES, command_list, "Each is on a line of its own, its name first."},
     {"completions", "bash|zsh|fish", "print a shell's completion script", 0, 1, COMPLETE_CHOICES,

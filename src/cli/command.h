@@ -49,6 +49,7 @@ Status command_view(Invocation *invocation, Error *error);
 Status command_report(Invocation *invocation, Error *error);
 Status command_fix(Invocation *invocation, Error *error);
 Status command_list(Invocation *invocation, Error *error);
+Status command_count(Invocation *invocation, Error *error);
 Status command_export(Invocation *invocation, Error *error);
 Status command_grade(Invocation *invocation, Error *error);
 Status command_quiz(Invocation *invocation, Error *error);

@@ -66,74 +66,112 @@ typedef struct {
     uint32_t column_mask;
 } Columns;
 
-enum { MAX_COLUMNS = 64, SLOT_BITS = 14 };
+enum { MAX_COLUMNS = 64, IDLE_UNIT = UINT16_MAX };
 
 ALWAYS_INLINE bool find_columns(const Rule *rule, Columns *columns)
 {
     uint32_t line = (uint32_t)(rule->banks * rule->bank_bytes);
-    uint32_t unit = (uint32_t)MAX(rule->alignment, rule->bank_bytes);
-    columns->unit_bits = __builtin_ctz(unit);
+    columns->unit_bits = __builtin_ctz((uint32_t)MAX(rule->alignment, rule->bank_bytes));
     columns->unit_mask = ~((uint32_t)rule->row_bytes - line);
     columns->column_mask = (line >> columns->unit_bits) - 1;
-    bool one_word_a_row = (uint32_t)rule->row_bytes == line && rule->bank_bytes <= 4;
-    return (line & (line - 1)) == 0 && columns->column_mask < MAX_COLUMNS &&
-           (rule->sharing == SHARING_WORD ||
-            (rule->sharing == SHARING_NONE && one_word_a_row && !rule->ideal_by_words));
+    return (line & (line - 1)) == 0 && columns->column_mask < MAX_COLUMNS;
 }
 
-ALWAYS_INLINE PhaseCost count_every_lane(Columns columns, const Address *addresses, int count)
+ALWAYS_INLINE void deepen(Columns columns, uint8_t *depth, uint32_t unit, bool counts)
 {
-    uint8_t depth[MAX_COLUMNS] = {0};
-    uint8_t deepest = 0;
+    uint8_t *column = &depth[unit & columns.column_mask];
+    *column = (uint8_t)(*column + counts);
+}
+
+/* Adds each distinct unit to its column's depth. */
+static void tally_by_search(Columns columns, const Address *addresses, int count, uint8_t *depth)
+{
     for (int i = 0; i < count; i++) {
-        uint8_t *column = &depth[addresses[i] >> columns.unit_bits & columns.column_mask];
-        *column = (uint8_t)(*column + (addresses[i] != ADDRESS_IDLE));
-        deepest = MAX(deepest, *column);
+        uint32_t seen = addresses[i] == ADDRESS_IDLE;
+        for (int j = 0; j < i; j++)
+            seen |= (addresses[j] != ADDRESS_IDLE) &
+                    !(((addresses[i] ^ addresses[j]) & columns.unit_mask) >> columns.unit_bits);
+        deepen(columns, depth, addresses[i] >> columns.unit_bits, !seen);
     }
-    return (PhaseCost){deepest, 1};
 }
 
-/* Every lane signs its unit's slot, and the lane whose name stays counts the unit. Only signed
- * slots are read, so the table needs no clearing. False in the rare case that two units met in one
- * slot. */
-ALWAYS_INLINE bool count_distinct(Columns columns, const Address *addresses, int count,
-                                  bool ideal_by_words, PhaseCost *cost)
+/* The same, for addresses that a real GPU can have. Every lane signs its unit, and the lane whose
+ * name stays counts it. Only signed entries are read, so the table needs no clearing. Returns the
+ * number of active lanes. */
+ALWAYS_INLINE unsigned tally(Columns columns, const Address *addresses, int count, uint8_t *depth)
 {
-    uint8_t signer[1 << SLOT_BITS];
-    uint32_t units[LIMIT_LANES], slots[LIMIT_LANES];
+    uint8_t signer[IDLE_UNIT + 1];
+    uint32_t units[LIMIT_LANES], idle = 0, beyond = 0;
     for (int i = 0; i < count; i++) {
+        uint32_t is_idle = -(uint32_t)(addresses[i] == ADDRESS_IDLE);
         uint32_t unit = (addresses[i] & columns.unit_mask) >> columns.unit_bits;
-        units[i] = unit | -(uint32_t)(addresses[i] == ADDRESS_IDLE);
-        slots[i] = (units[i] + (units[i] >> SLOT_BITS) * 0x2C6B) & ((1 << SLOT_BITS) - 1);
+        units[i] = (unit | is_idle) & IDLE_UNIT;
+        beyond |= (unit + 1) & ~is_idle;
+        idle -= is_idle;
     }
+    if (beyond > IDLE_UNIT) {
+        tally_by_search(columns, addresses, count, depth);
+        return (unsigned)count - idle;
+    }
+#pragma GCC unroll 32
     for (int i = 0; i < count; i++)
-        signer[slots[i]] = (uint8_t)i;
-
-    uint8_t depth[MAX_COLUMNS] = {0};
-    uint8_t deepest = 0;
-    uint32_t mixed = 0, distinct = 0;
-    for (int i = 0; i < count; i++) {
-        int winner = signer[slots[i]];
-        uint8_t counts = (winner == i) & (units[i] != ADDRESS_IDLE);
-        uint8_t *column = &depth[units[i] & columns.column_mask];
-        mixed |= units[winner] ^ units[i];
-        distinct += counts;
-        *column = (uint8_t)(*column + counts);
-        deepest = MAX(deepest, *column);
-    }
-    cost->wavefronts = deepest;
-    cost->ideal = ideal_by_words ? (distinct + columns.column_mask) / (columns.column_mask + 1) : 1;
-    return !mixed;
+        signer[units[i]] = (uint8_t)i;
+#pragma GCC unroll 32
+    for (int i = 0; i < count; i++)
+        deepen(columns, depth, units[i], signer[units[i]] == (uint8_t)i);
+    if (idle)
+        depth[columns.column_mask]--;
+    return (unsigned)count - idle;
 }
 
-static bool count_columns(const Rule *rule, Columns columns, const Address *addresses, int count,
-                          PhaseCost *cost)
+/* For instructions whose lanes queue even on one word. Returns the number of active lanes. */
+static unsigned tally_every_lane(Columns columns, const Address *addresses, int count,
+                                 uint8_t *depth)
 {
-    if (rule->sharing == SHARING_NONE) {
-        *cost = count_every_lane(columns, addresses, count);
-        return true;
+    unsigned active = 0;
+    for (int i = 0; i < count; i++) {
+        bool counts = addresses[i] != ADDRESS_IDLE;
+        deepen(columns, depth, addresses[i] >> columns.unit_bits, counts);
+        active += counts;
     }
-    return count_distinct(columns, addresses, count, rule->ideal_by_words, cost);
+    return active;
+}
+
+/* False if lanes meet in a unit and the rule does not simply let them share it. */
+ALWAYS_INLINE bool count_sized(const Rule *rule, Columns columns, const Address *addresses,
+                               int count, PhaseCost *cost)
+{
+    uint8_t depth[MAX_COLUMNS] = {0}, deepest = 0, distinct = 0;
+    bool every_lane = rule->sharing == SHARING_NONE && rule->row_bytes <= 4 * rule->banks &&
+                      !rule->ideal_by_words;
+    unsigned active = every_lane ? tally_every_lane(columns, addresses, count, depth)
+                                 : tally(columns, addresses, count, depth);
+    for (int column = 0; column < MAX_COLUMNS; column++)
+        deepest = MAX(deepest, depth[column]);
+    *cost = (PhaseCost){deepest, 1};
+    if (rule->sharing == SHARING_WORD && !rule->ideal_by_words)
+        return true;
+    for (int column = 0; column < MAX_COLUMNS; column++)
+        distinct = (uint8_t)(distinct + depth[column]);
+    if (rule->ideal_by_words)
+        cost->ideal = (distinct + columns.column_mask) / (columns.column_mask + 1);
+    return rule->sharing == SHARING_WORD || distinct == active;
+}
+
+/* The usual sizes get loops of their own, which the compiler unrolls. */
+ALWAYS_INLINE bool count_columns(const Rule *rule, Columns columns, const Address *addresses,
+                                 int count, PhaseCost *cost)
+{
+    switch (count) {
+    case 8:
+        return count_sized(rule, columns, addresses, 8, cost);
+    case 16:
+        return count_sized(rule, columns, addresses, 16, cost);
+    case 32:
+        return count_sized(rule, columns, addresses, 32, cost);
+    default:
+        return count_sized(rule, columns, addresses, count, cost);
+    }
 }
 
 static int gather(const Address *addresses, LaneMask lanes, Address *gathered)
@@ -183,7 +221,7 @@ Counts request_count(const Rule *rule, const Address *addresses)
                 own = gathered;
             }
             PhaseCost cost;
-            if (!by_columns || rule->parts > 1 || !count_columns(rule, columns, own, count, &cost))
+            if (!by_columns || !count_columns(rule, columns, own, count, &cost))
                 cost = serve_phase(rule, addresses, rule_phase_lanes(rule, paired, phase), part);
             add_phase(&counts, rule, cost);
         }
