@@ -1,6 +1,7 @@
 #include "view/keys.h"
 
 #include "view/actions.h"
+#include "view/fix_list.h"
 
 #include <string.h>
 
@@ -84,6 +85,7 @@ const KeyBinding key_bindings[] = {
      .act = adjust_param},
     {KEYS_CHANGE, {'P'}, {0}, "P", "choose that param", NULL, NEEDS_SCENARIO,
      .run = adjust_choose_param},
+    {KEYS_CHANGE, {'f'}, {0}, "f", "find a fix", "fix", NEEDS_SCENARIO, .run = fix_list_open},
     {KEYS_CHANGE, {'e'}, {0}, "e", "edit an index, param, block", "edit", NEEDS_SCENARIO,
      .run = edit_open},
     {KEYS_CHANGE, {'u'}, {0}, "u", "undo", NULL, NEEDS_SCENARIO, .run = change_undo},

@@ -1,0 +1,35 @@
+/* What the list of fixes holds: fix_list.c changes it, and fix_draw.c draws it. */
+#ifndef VIEW_FIX_PANEL_H
+#define VIEW_FIX_PANEL_H
+
+#include "analysis/fix.h"
+#include "analysis/fix_curve.h"
+#include "view/app.h"
+
+/* Row 0 is the scenario as it is, and row n is fix n. */
+typedef struct {
+    const Fix *fix; /* NULL in row 0 */
+    const char *title, *code;
+    const char *array; /* that its chart is of */
+    int64_t padding;   /* of that array, or -1 */
+    PadCurve curve;    /* `count` is 0 until it is counted */
+} FixRow;
+
+typedef struct {
+    Panel panel;
+    bool searched;
+    uint64_t revision; /* of the app, when it was */
+    FixList list;      /* its arena holds the rows too */
+    FixRow *rows;
+    int row_count, cursor;
+} FixPanel;
+
+static inline bool fix_panel_is_current(const FixPanel *panel, const App *app)
+{
+    return panel->searched && panel->revision == app->revision;
+}
+
+int fix_panel_height(const Panel *panel, const App *app, const Canvas *canvas, Rect room);
+void fix_panel_draw(const Panel *panel, const App *app, Canvas *canvas, Rect area);
+
+#endif
