@@ -64,7 +64,7 @@ static bool find_options(Joiner *joiner, const Watch *watch)
 /* What a fix is made of. An array with no such option takes its best, unless `strict`. */
 typedef struct {
     Family family; /* FAMILY_COUNT for any */
-    bool without_bytes, sparing, strict;
+    bool without_bytes, cautious, sturdy, strict;
 } Recipe;
 
 static const Option *choose(const OptionList *options, Recipe recipe)
@@ -73,7 +73,7 @@ static const Option *choose(const OptionList *options, Recipe recipe)
         const Option *option = &options->items[i];
         if ((recipe.family == FAMILY_COUNT || option->family == recipe.family) &&
             (!recipe.without_bytes || option->extra_bytes <= 0) &&
-            (!recipe.sparing || option->spares_other_form))
+            (!recipe.cautious || option->cautious) && !(recipe.sturdy && option->fragile))
             return option;
     }
     return recipe.strict || options->count == 0 ? NULL : &options->items[0];
@@ -152,6 +152,7 @@ static void add_fix(Joiner *joiner, Recipe recipe)
             (FixChange){i, arena_format(&list->arena, "%s", joiner->model->arrays.items[i].name),
                         arena_string(&list->arena, text_string(&text), text.length)};
         fix.complexity += chosen[i]->complexity;
+        fix.fragile |= chosen[i]->fragile;
         fix.best_padding &= chosen[i]->family == FAMILY_PAD;
     }
     text_free(&text);
@@ -168,7 +169,8 @@ static void add_fixes(Joiner *joiner)
     add_fix(joiner, (Recipe){.family = FAMILY_COUNT});
     add_fix(joiner, (Recipe){.family = FAMILY_PAD, .strict = true});
     add_fix(joiner, (Recipe){.family = FAMILY_COUNT, .without_bytes = true, .strict = true});
-    add_fix(joiner, (Recipe){.family = FAMILY_COUNT, .sparing = true});
+    add_fix(joiner, (Recipe){.family = FAMILY_COUNT, .cautious = true});
+    add_fix(joiner, (Recipe){.family = FAMILY_COUNT, .sturdy = true, .strict = true});
     for (Family family = 0; family < FAMILY_COUNT; family++)
         add_fix(joiner, (Recipe){.family = family});
 }
@@ -218,7 +220,8 @@ static bool count_fixes(Joiner *joiner, const Watch *watch, Error *error)
     return counted;
 }
 
-/* Keeps the best padding, the best that takes no bytes, and those with half of the best's gain. */
+/* Keeps the best padding, the best that takes no bytes, the best that is not fragile, and those
+ * with half of the best's gain. */
 static void rank_fixes(FixList *list)
 {
     Fix *fixes = list->fixes.items;
@@ -230,7 +233,7 @@ static void rank_fixes(FixList *list)
         fixes[at] = fix;
     }
     uint64_t before = list->before.wavefronts;
-    bool has_padding = false, has_free = false;
+    bool has_padding = false, has_free = false, has_sturdy = false;
     size_t kept = 0;
     for (size_t i = 0; i < list->fixes.count && fixes[i].totals.wavefronts < before; i++) {
         Fix fix = fixes[i];
@@ -239,8 +242,10 @@ static void rank_fixes(FixList *list)
         has_padding |= fix.best_padding;
         has_free |= fix.best_without_bytes;
         bool close = before - fix.totals.wavefronts > (before - fixes[0].totals.wavefronts) / 2;
-        if (fix.best_padding || fix.best_without_bytes || (close && kept < MOST_FIXES))
+        if (fix.best_padding || fix.best_without_bytes || (!fix.fragile && !has_sturdy) ||
+            (close && kept < MOST_FIXES))
             fixes[kept++] = fix;
+        has_sturdy |= !fix.fragile;
     }
     list->fixes.count = kept;
 }
@@ -257,6 +262,12 @@ static void add_warnings(FixList *list, const Model *model, Fix *fix)
                            "merged: %s wavefronts become %s.",
             prose_number(list->other_before.wavefronts).text,
             prose_number(fix->other_form.wavefronts).text);
+    if (fix->fragile)
+        *warning++ = arena_format(&list->arena,
+                                  "This count needs merged accesses, and nvcc seldom merges "
+                                  "through an index function: change the pitch by hand, or write "
+                                  "them as vector accesses. Unmerged it takes %s wavefronts.",
+                                  prose_number(fix->other_form.wavefronts).text);
     if (fix->blocks < list->blocks_before)
         *warning = arena_format(&list->arena,
                                 "The extra bytes lower the %ss that fit on a %s from %d to %d, "

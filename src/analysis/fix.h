@@ -21,7 +21,8 @@ typedef struct {
     int64_t extra_bytes;
     int blocks; /* see occupancy_blocks */
     bool best_padding, best_without_bytes;
-    const char *warnings[2]; /* whole sentences; NULL after the last */
+    bool fragile;            /* its totals need merges through an index function */
+    const char *warnings[3]; /* whole sentences; NULL after the last */
 } Fix;
 
 /* All zeros is empty. `map` steps that were already in force point into the model. */

@@ -291,3 +291,14 @@ int layout_complexity(const Layout *layout, const SharedArray *array)
         complexity += step_complexity(&layout->steps[i], array);
     return complexity;
 }
+
+bool layout_needs_function(const Layout *layout, const SharedArray *array)
+{
+    for (int i = 0; i < layout->step_count; i++) {
+        const LayoutStep *step = &layout->steps[i];
+        bool pads_rows = step->kind == LAYOUT_PAD && !step->pad.every && array->rank > 1;
+        if (!pads_rows && step->kind != LAYOUT_ORDER && step->kind != LAYOUT_SOA)
+            return true;
+    }
+    return false;
+}

@@ -30,6 +30,8 @@ void candidates_solved(Subject *subject, bool merge, LayoutList *layouts);
 
 /* How much a layout asks of the programmer; 0 for `none`. */
 int layout_complexity(const Layout *layout, const SharedArray *array);
+/* Whether it takes more than a new declaration and reordered subscripts. */
+bool layout_needs_function(const Layout *layout, const SharedArray *array);
 /* The padding, in elements, from which the banks of the rows repeat. */
 uint32_t padding_period(const Subject *subject);
 

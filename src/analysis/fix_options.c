@@ -2,7 +2,12 @@
 
 #include <math.h>
 
-enum { FINALIST_REQUESTS = 40000, LEAST_FINALISTS = 4, MOST_FINALISTS = 64 };
+enum {
+    FRAGILE_COMPLEXITY = 8,
+    FINALIST_REQUESTS = 40000,
+    LEAST_FINALISTS = 4,
+    MOST_FINALISTS = 64
+};
 /* How much worse than the best a sample may make a layout look that is really better. */
 #define SAMPLE_MARGIN 1.15
 
@@ -22,7 +27,7 @@ typedef struct {
 
     /* What is being tried. */
     Family family;
-    bool spare_other_form;
+    bool cautious;
     bool found;
     Option best;
 } Search;
@@ -30,6 +35,7 @@ typedef struct {
 typedef struct {
     size_t index;
     Estimate estimate;
+    bool fragile;
 } Screened;
 
 static int compare_screened(const void *left, const void *right)
@@ -37,6 +43,8 @@ static int compare_screened(const void *left, const void *right)
     const Screened *a = left, *b = right;
     if (a->estimate.wavefronts != b->estimate.wavefronts)
         return a->estimate.wavefronts < b->estimate.wavefronts ? -1 : 1;
+    if (a->fragile != b->fragile)
+        return a->fragile - b->fragile;
     return (a->index > b->index) - (a->index < b->index);
 }
 
@@ -65,10 +73,17 @@ static int64_t extra_bytes(const Search *search)
     return (int64_t)search->subject->placement.shared_bytes - search->bytes_before;
 }
 
-static bool slows_other_form(const Search *search)
+static bool is_fragile(const Search *search, const Layout *layout, Estimate estimate)
+{
+    return estimate.merges && search->subject->model->scenario->source_file &&
+           layout_needs_function(layout, search->subject->array);
+}
+
+/* For the layout that is placed. */
+static bool is_risky(const Search *search, bool fragile)
 {
     double most = search->other_before.wavefronts;
-    return subject_estimate(search->subject, !search->merge, most).wavefronts > most;
+    return fragile || subject_estimate(search->subject, !search->merge, most).wavefronts > most;
 }
 
 /* Places the layout, if it fits and keeps wide accesses whole in code that did not run too. */
@@ -99,13 +114,16 @@ static void count_finalist(Search *search, const Layout *layout, Estimate estima
     if (!subject_count(search->subject, search->merge, most, &counts) ||
         !gain_is_real(search, estimate, counts))
         return;
+    bool fragile = is_fragile(search, layout, estimate);
     Option option = {*layout,
                      search->family,
-                     search->spare_other_form,
+                     search->cautious,
+                     fragile,
                      counts.wavefronts,
                      search->before.wavefronts,
                      counts.conflicts == 0,
-                     layout_complexity(layout, search->subject->array),
+                     layout_complexity(layout, search->subject->array) +
+                         fragile * FRAGILE_COMPLEXITY,
                      extra_bytes(search)};
     if (!search->found || compare_options(&option, &search->best) < 0)
         search->best = option;
@@ -140,13 +158,14 @@ static void screen(Search *search, const LayoutList *layouts)
         if (!admit(search, &layouts->items[i]))
             continue;
         Estimate estimate = subject_estimate(search->subject, search->merge, most);
-        if (estimate.wavefronts > most || (search->spare_other_form && slows_other_form(search)))
+        bool fragile = is_fragile(search, &layouts->items[i], estimate);
+        if (estimate.wavefronts > most || (search->cautious && is_risky(search, fragile)))
             continue;
         most = fmin(most, estimate.wavefronts * SAMPLE_MARGIN);
         if (estimate.clean && search->fixed_ideal && early_counts++ < LEAST_FINALISTS)
             count_finalist(search, &layouts->items[i], estimate);
         else
-            screened[count++] = (Screened){i, estimate};
+            screened[count++] = (Screened){i, estimate, fragile};
     }
     count_finalists(search, layouts, screened, count);
     free(screened);
@@ -158,7 +177,7 @@ static const Option *best_option(const Search *search, bool without_bytes)
     const Option *best = NULL;
     for (size_t i = 0; i < search->options->count; i++) {
         const Option *option = &search->options->items[i];
-        if ((!without_bytes || option->extra_bytes <= 0) &&
+        if ((!without_bytes || option->extra_bytes <= 0) && !option->fragile &&
             (!best || option->wavefronts < best->wavefronts))
             best = option;
     }
@@ -193,14 +212,14 @@ static void search_family(Search *search)
     LayoutList layouts = {0};
     list_candidates(search, &layouts);
     for (int pass = 0; pass < 2; pass++) {
-        search->spare_other_form = pass == 1;
+        search->cautious = pass == 1;
         search->found = false;
         screen(search, &layouts);
         if (!search->found || search->best.wavefronts >= to_beat)
             break;
         VEC_PUSH(*search->options, search->best);
         if (!search->subject->can_merge || !admit(search, &search->best.layout) ||
-            !slows_other_form(search))
+            !is_risky(search, search->best.fragile))
             break;
     }
     VEC_FREE(layouts);

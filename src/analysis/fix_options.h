@@ -8,7 +8,9 @@
 typedef struct {
     Layout layout;
     Family family;
-    bool spares_other_form; /* chosen because its family's best slows the other form */
+    bool cautious; /* chosen because its family's best is fragile, or slows the other form */
+    /* Its count needs merges through an index function, which nvcc seldom makes. */
+    bool fragile;
     uint64_t wavefronts, wavefronts_before; /* of this array alone */
     bool clean;
     int complexity;

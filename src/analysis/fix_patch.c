@@ -150,7 +150,7 @@ static void sort_obstacles(ObstacleList *obstacles)
 static bool rewrites_kernel(const Scenario *scenario)
 {
     return scenario->source_file && !scenario->source_file->file &&
-           !yaml_find(scenario->root, "layouts");
+           !yaml_find(scenario->root, "arrays");
 }
 
 static void note_totals(Patch *patch, const Fix *fix, Counts totals)
@@ -189,6 +189,11 @@ bool patch_make(Patch *patch, const Analysis *analysis, const Fix *fix, const Wa
     else if (patch->obstacles.count == 0 &&
              !check(patch, analysis, fix, edited, &totals, watch, error))
         return false;
+    if (fix->fragile && totals.wavefronts >= analysis->totals->all.wavefronts)
+        withhold(patch, model, fix,
+                 "an index function would stop its accesses from merging, and lose more than it "
+                 "gains: write them as vector accesses first");
+    patch->as_promised = patch->obstacles.count == 0 && counts_equal(totals, fix->totals);
     note_totals(patch, fix, totals);
     if (scenario->root && !model_is_overridden(model))
         patch_set_expectation(patch, scenario, totals);

@@ -17,6 +17,7 @@ typedef struct {
     VEC(PatchedFile) files;
     ObstacleList obstacles;  /* in order of place */
     VEC(const char *) notes; /* what the user must still know or do */
+    bool as_promised;        /* it is safe, and not known to count other than the fix */
     Arena arena;
 } Patch;
 

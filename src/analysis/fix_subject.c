@@ -188,7 +188,8 @@ const Rule *subject_rule(Subject *subject, Op op)
     return &subject->rule;
 }
 
-static bool count_bundle(Subject *subject, const Bundle *bundle, bool merge, Counts *counts)
+static bool count_bundle(Subject *subject, const Bundle *bundle, bool merge, Counts *counts,
+                         bool *merges)
 {
     Merger merger;
     *counts = (Counts){0};
@@ -196,6 +197,7 @@ static bool count_bundle(Subject *subject, const Bundle *bundle, bool merge, Cou
     for (const Instruction *instruction; (instruction = merger_next(&merger));) {
         if (instruction->fault)
             return false;
+        *merges |= instruction->member_count > 1 && bundle->proven_align < ALIGN_EXACT;
         counts_add(counts, request_count_block(subject_rule(subject, instruction->op),
                                                instruction->addresses, instruction->thread_count));
     }
@@ -208,8 +210,9 @@ Estimate subject_estimate(Subject *subject, bool merge, double most)
     for (size_t i = 0; i < subject->sample.count; i++) {
         const Slice *slice = &subject->sample.items[i];
         Counts counts;
-        if (!count_bundle(subject, &slice->bundle, merge, &counts) || estimate.wavefronts > most)
-            return (Estimate){INFINITY, INFINITY, false};
+        if (!count_bundle(subject, &slice->bundle, merge, &counts, &estimate.merges) ||
+            estimate.wavefronts > most)
+            return (Estimate){INFINITY, INFINITY, false, false};
         double wavefronts = slice->weight * (double)counts.wavefronts;
         estimate.wavefronts += wavefronts;
         estimate.regular += slice->scattered ? 0 : wavefronts;
@@ -224,7 +227,8 @@ bool subject_count(Subject *subject, bool merge, uint64_t most, Counts *counts)
     for (size_t i = 0; i < subject->entries.count && counts->wavefronts <= most; i++) {
         const TraceEntry *entry = subject->entries.items[i];
         Counts once;
-        if (!count_bundle(subject, &entry->bundle, merge, &once))
+        bool merges = false;
+        if (!count_bundle(subject, &entry->bundle, merge, &once, &merges))
             return false;
         counts_add(counts, counts_scaled(once, entry->weight));
     }

@@ -42,6 +42,7 @@ typedef struct {
     double wavefronts;
     double regular; /* those of slices that are not scattered */
     bool clean;
+    bool merges; /* accesses are joined whose addresses are not constants */
 } Estimate;
 
 /* From the sample. Infinite if an access would fault, or once the wavefronts pass `most`. */

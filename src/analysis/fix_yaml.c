@@ -46,7 +46,7 @@ static const YamlNode *find_named(const YamlNode *map, const char *name)
 
 void patch_set_layouts(Patch *patch, const Model *model, const Fix *fix)
 {
-    const YamlNode *root = model->scenario->root, *layouts = yaml_find(root, "layouts");
+    const YamlNode *root = model->scenario->root, *arrays = yaml_find(root, "arrays");
     const char *unlisted = NULL;
     for (size_t i = 0; i < model->arrays.count; i++) {
         const char *name = model->arrays.items[i].name;
@@ -58,21 +58,19 @@ void patch_set_layouts(Patch *patch, const Model *model, const Fix *fix)
         const char *value = arena_format(
             &patch->arena, strpbrk(text.bytes, "&^,:?#[]{}") ? "\"%s\"" : "%s", text.bytes);
         text_free(&text);
-        const YamlNode *array = find_named(yaml_find(root, "arrays"), name);
-        const YamlNode *old = find_named(layouts, name);
-        bool has_keys = array && array->kind == NODE_MAP;
-        if (old || (has_keys && (old = yaml_find(array, "layout"))))
+        const YamlNode *array = find_named(arrays, name), *old = yaml_find(array, "layout");
+        if (old)
             replace_value(patch, old, value);
-        else if (has_keys)
+        else if (array)
             add_entry(patch, array, arena_format(&patch->arena, "layout: %s", value));
-        else if (layouts)
-            add_entry(patch, layouts, arena_format(&patch->arena, "%s: %s", name, value));
+        else if (arrays)
+            add_entry(patch, arrays, arena_format(&patch->arena, "%s: {layout: %s}", name, value));
         else
-            unlisted = arena_format(&patch->arena, "%s%s%s: %s", unlisted ? unlisted : "",
+            unlisted = arena_format(&patch->arena, "%s%s%s: {layout: %s}", unlisted ? unlisted : "",
                                     unlisted ? ", " : "", name, value);
     }
     if (unlisted)
-        add_entry(patch, root, arena_format(&patch->arena, "layouts: {%s}", unlisted));
+        add_entry(patch, root, arena_format(&patch->arena, "arrays: {%s}", unlisted));
 }
 
 void patch_set_expectation(Patch *patch, const Scenario *scenario, Counts totals)

@@ -99,16 +99,16 @@ static bool choose_patch(Patch *patch, const Analysis *analysis, const FixList *
     Progress progress;
     const Watch *watch = progress_start(&progress, "checking the patch");
     bool done = patch_make(patch, analysis, *fix, watch, error);
-    for (size_t i = 1; done && !picked && patch->obstacles.count && i < list->fixes.count; i++) {
+    for (size_t i = 1; done && !picked && !patch->as_promised && i < list->fixes.count; i++) {
         const Fix *other = &list->fixes.items[i];
         if (!counts_equal(other->totals, (*fix)->totals))
             continue;
         Patch attempt;
         done = patch_make(&attempt, analysis, other, watch, error);
-        if (done && attempt.obstacles.count == 0) {
+        if (done && attempt.as_promised) {
             VEC_PUSH(attempt.notes,
                      arena_format(&attempt.arena,
-                                  "This is fix %zu, which is as good: fix 1 has no safe rewrite.",
+                                  "This is fix %zu, which is as good: fix 1 cannot be patched in.",
                                   i + 1));
             Patch first = *patch;
             *patch = attempt;
