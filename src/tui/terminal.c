@@ -29,8 +29,7 @@ struct Terminal {
 bool terminal_is_usable(void)
 {
     int status;
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) ||
-        setupterm(NULL, STDOUT_FILENO, &status) != OK)
+    if (!isatty(STDOUT_FILENO) || setupterm(NULL, STDOUT_FILENO, &status) != OK)
         return false;
     bool can_move = tigetstr("cup") != NULL;
     del_curterm(cur_term);
@@ -214,9 +213,8 @@ static bool has_hung_up(void)
     return poll(&input, 1, 0) > 0 && input.revents & (POLLHUP | POLLERR);
 }
 
-Input terminal_read(Terminal *terminal, double seconds, const Canvas *shown, Event *event)
+Input terminal_read(double seconds, const Canvas *shown, Event *event)
 {
-    (void)terminal;
     *event = (Event){0};
     if (signals_want_exit())
         return INPUT_END;

@@ -9,7 +9,7 @@ typedef struct Terminal Terminal;
 
 typedef enum { INPUT_NONE, INPUT_EVENT, INPUT_RESIZE, INPUT_END } Input;
 
-/* Both standard input and output are one that can move its cursor. */
+/* Standard output is one that can move its cursor. */
 bool terminal_is_usable(void);
 /* NULL on failure. */
 Terminal *terminal_open(Error *error);
@@ -20,6 +20,6 @@ void terminal_close(Terminal *terminal);
 void terminal_prepare(const Terminal *terminal, const Theme *theme, Canvas *canvas);
 void terminal_show(Terminal *terminal, const Theme *theme, const Canvas *canvas);
 /* Waits at most that long, and perhaps less. Clicks are looked up on `shown`. */
-Input terminal_read(Terminal *terminal, double seconds, const Canvas *shown, Event *event);
+Input terminal_read(double seconds, const Canvas *shown, Event *event);
 
 #endif

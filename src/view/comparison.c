@@ -30,7 +30,9 @@ static Compared follow(const App *app, Session *session, const Recipe *recipe)
 static void place_loaded(App *app)
 {
     Comparison *comparison = app->comparison;
-    comparison->loaded_state = follow(app, &comparison->loaded, &app->loaded);
+    Recipe recipe = app->loaded;
+    recipe.overrides.layouts = (SettingList){0}; /* so that --layout gives a before and an after */
+    comparison->loaded_state = follow(app, &comparison->loaded, &recipe);
     const TimelineRequest *request = session_request(&comparison->loaded);
     if (comparison->loaded_state == COMPARED)
         schedule_build(&comparison->loaded_schedule, &request->rule, request->request.addresses);

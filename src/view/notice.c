@@ -2,6 +2,8 @@
 
 #include "view/app.h"
 
+#include <string.h>
+
 enum { MOST_WIDTH = 100, PAGE = 10, ENDLESS = 1 << 20 };
 
 typedef struct {
@@ -10,6 +12,7 @@ typedef struct {
     NoticePainter *paint; /* NULL for `error` */
     Error error;
     int scroll;
+    bool open_sided;
 } Notice;
 
 static int paint(const Notice *notice, Pen *pen)
@@ -56,6 +59,9 @@ static void draw(const Panel *panel, const App *app, Canvas *canvas, Rect area)
     Fit place = fit(notice, canvas);
     int scroll = MIN(notice->scroll, place.most_scroll);
     Rect inside = canvas_box(canvas, place.box, notice->title);
+    if (notice->open_sided) {
+        canvas_fill(canvas, (Rect){0, inside.y, canvas->width, inside.height}, ROLE_PANEL);
+    }
     Pen pen = pen_at(canvas, inside);
     pen.y -= scroll;
     paint(notice, &pen);
@@ -102,6 +108,46 @@ static int paint_text(Pen *pen, const char *text)
 void notice_open(App *app, const char *title, const char *text)
 {
     notice_open_painted(app, title, text, paint_text);
+}
+
+/* Up to the next space that is not within quotes. */
+static size_t shell_word_length(const char *text)
+{
+    size_t length = 0;
+    for (bool quoted = false; text[length] && (quoted || text[length] != ' '); length++) {
+        if (text[length] == '\\' && !quoted && text[length + 1])
+            length++;
+        else if (text[length] == '\'')
+            quoted = !quoted;
+    }
+    return length;
+}
+
+static int paint_command(Pen *pen, const char *text)
+{
+    int top = pen->y;
+    const char *line_end = text + strcspn(text, "\n");
+    while (text < line_end) {
+        size_t length = MIN(shell_word_length(text), (size_t)(line_end - text));
+        Text word = {0};
+        text_append_bytes(&word, text, length);
+        if (pen->x > pen->area.x && utf8_width(text, length) + 2 > pen_room(pen)) {
+            pen_text(pen, ROLE_STRONG, "\\");
+            pen_newline(pen);
+        }
+        text_append(&word, " ");
+        pen_wrap(pen, ROLE_STRONG, text_string(&word));
+        text_free(&word);
+        text += length + (text[length] == ' ');
+    }
+    pen_wrap(pen, ROLE_MUTED, line_end);
+    return pen->y - top + 1;
+}
+
+void notice_open_command(App *app, const char *title, const char *command)
+{
+    notice_open_painted(app, title, command, paint_command);
+    ((Notice *)app->panels)->open_sided = true;
 }
 
 void notice_open_error(App *app, const Error *error)

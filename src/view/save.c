@@ -2,6 +2,7 @@
 #include "scenario/save.h"
 #include "base/output.h"
 #include "view/actions.h"
+#include "view/notice.h"
 
 #include <string.h>
 #include <strings.h>
@@ -79,6 +80,6 @@ void save_show_command(App *app)
         return;
     Text text = {0};
     app->hooks.command_line(app->hooks.context, app, &text);
-    notice_open(app, "This command reopens what you see", text_string(&text));
+    notice_open_command(app, "This command reopens what you see", text_string(&text));
     text_free(&text);
 }

@@ -1,0 +1,71 @@
+#include "cli/command.h"
+#include "cli/place_flags.h"
+#include "cli/slides.h"
+#include "tui/terminal.h"
+#include "tui/tui.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    Invocation *invocation;
+    bool has_document;
+    Recipe recipe;
+} Opening;
+
+static bool start(App *app, void *context, Error *error)
+{
+    Opening *opening = context;
+    if (!opening->has_document) {
+        app_open_picker(app, &opening->recipe.overrides);
+        return true;
+    }
+    return app_open_asking(app, &opening->recipe, error) &&
+           (!app->session.model || place_flags_apply(opening->invocation, app, error));
+}
+
+static const char *theme_name(const Invocation *invocation)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    if (invocation->values[FLAG_THEME])
+        return invocation->values[FLAG_THEME];
+    return no_colour && no_colour[0] ? THEME_WITHOUT_COLOUR : THEME_DEFAULT;
+}
+
+/* After a scenario has come through a pipe. */
+static bool read_keys_from_terminal(Error *error)
+{
+    if (isatty(STDIN_FILENO))
+        return true;
+    int terminal = open("/dev/tty", O_RDWR);
+    bool ok = terminal >= 0 && dup2(terminal, STDIN_FILENO) >= 0;
+    if (!ok) {
+        error_set(error, "cannot read keys from the terminal: %s", strerror(errno));
+        error_hint(error, "`bankviz report -` needs no terminal");
+    }
+    if (terminal >= 0)
+        close(terminal);
+    return ok;
+}
+
+Status command_view(Invocation *invocation, Error *error)
+{
+    if (!terminal_is_usable())
+        return command_report(invocation, error);
+    Opening opening = {.invocation = invocation,
+                       .has_document = invocation->operand_count || invocation->values[FLAG_INDEX]};
+    Theme theme;
+    if (!theme_load(theme_name(invocation), &theme, error) ||
+        (opening.has_document &&
+         !invocation_document(invocation, &opening.recipe.document, error)) ||
+        !read_keys_from_terminal(error))
+        return STATUS_ERROR;
+    opening.recipe.overrides = invocation->overrides;
+    App *app = app_new(&theme);
+    app->hooks = slides_hooks();
+    bool ok = tui_run(app, start, &opening, error);
+    app_free(app);
+    return ok ? STATUS_OK : STATUS_ERROR;
+}

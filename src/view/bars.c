@@ -1,0 +1,305 @@
+/* The single rows around the views. */
+#include "base/prose.h"
+#include "view/actions.h"
+#include "view/draw.h"
+#include "view/keys.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+Role role_of_ways(uint64_t worst)
+{
+    return worst > 1 ? ROLE_BAD : ROLE_GOOD;
+}
+
+void describe_layout(const Layout *layout, Text *out)
+{
+    if (layout->step_count)
+        layout_format(layout, out);
+    else
+        text_append(out, "pad off");
+}
+
+/* Takes the text's width from the right of the row, and returns a pen for it. */
+static Pen pen_at_right(Canvas *canvas, Rect *row, const char *text)
+{
+    Pen pen = pen_at(canvas, rect_cut_right(row, canvas_text_width(canvas, text)));
+    rect_cut_right(row, 1);
+    return pen;
+}
+
+static void describe_title(const App *app, Text *out)
+{
+    const Model *model = app->session.model;
+    const char *kernel = kernel_launch(model->kernel)->name, *name = app->recipe.document.name;
+    const char *slash = app->recipe.document.on_disk ? strrchr(name, '/') : NULL;
+    if (model->scenario->title)
+        text_append(out, model->scenario->title->text);
+    else if (app->recipe.document.kind == DOCUMENT_INDEX)
+        text_append(out, app->recipe.document.file->text);
+    else
+        text_format(out, "%s%s%s", slash ? slash + 1 : name, kernel ? ": " : "",
+                    kernel ? kernel : "");
+    if (app->recipe.document.edited)
+        text_append(out, " (edited)");
+}
+
+void draw_title_bar(const App *app, Canvas *canvas, Rect row)
+{
+    canvas_fill(canvas, row, ROLE_BAR);
+    row = rect_inset(row, 1, 0);
+    const Model *model = app->session.model;
+    const TimelineRequest *request = session_request(&app->session);
+    Text text = {0};
+    if (model) {
+        if (request && row.width >= 40) {
+            Evidence evidence = request->rule.evidence;
+            Pen pen = pen_at_right(canvas, &row, evidence_name(evidence));
+            pen_text(&pen, evidence == EVIDENCE_ASSUMED ? ROLE_WARNING : ROLE_MUTED,
+                     evidence_name(evidence));
+        }
+        if (row.width >= 56) {
+            text_format(&text, "· %d banks × %d B%s",
+                        request ? request->rule.banks : model->arch.banks, model->arch.bank_bytes,
+                        request ? " ·" : "");
+            Pen pen = pen_at_right(canvas, &row, text_string(&text));
+            pen_text(&pen, ROLE_MUTED, text_string(&text));
+            text_clear(&text);
+        }
+        Pen pen = pen_at_right(canvas, &row, model->arch.name);
+        canvas_target(canvas, pen.area, TARGET_KEY, 'm');
+        pen_text(&pen, ROLE_KEY, model->arch.name);
+        describe_title(app, &text);
+    } else {
+        text_append(&text, "bankviz: how a GPU's shared memory serves a warp");
+    }
+    Pen pen = pen_at(canvas, row);
+    pen_text(&pen, ROLE_STRONG, text_string(&text));
+    text_free(&text);
+}
+
+/* With less `detail` it is shorter. */
+static void describe_settings(const App *app, int detail, Text *out)
+{
+    const Model *model = app->session.model;
+    const KernelParam *param = adjust_chosen_param(app);
+    int index = app_array(app);
+    if (param && (detail > 2 || (detail > 0 && app->param)))
+        text_format(out, "%s = %" PRId64 " · ", param->name, param->value);
+    if (detail > 1 && (model->merge || model->scenario->source_file))
+        text_append(out, model->merge ? "merged · " : "as written · ");
+    if (index < 0)
+        return;
+    const SharedArray *array = &model->arrays.items[index];
+    text_format(out, "%s %s", array->type_name, array->name);
+    for (int axis = 0; axis < array->rank; axis++)
+        text_format(out, "[%u]", array->shape[axis]);
+    text_append(out, " · ");
+    if (detail < 0)
+        text_clear(out);
+    describe_layout(&model->layouts[index], out);
+}
+
+void draw_tabs(const App *app, Canvas *canvas, Rect row)
+{
+    Pen pen = pen_at(canvas, row);
+    for (int view = 0; view < VIEW_COUNT; view++) {
+        bool current = view == (int)app->view;
+        int start = pen.x;
+        pen_format(&pen, current ? ROLE_KEY : ROLE_MUTED, current ? "[%s]" : " %s ",
+                   view_names[view]);
+        canvas_target(canvas, (Rect){start, row.y, pen.x - start, row.height}, TARGET_VIEW, view);
+    }
+    pen.x++;
+    Text text = {0};
+    for (int detail = 3; detail >= -1 && app_array(app) >= 0; detail--) {
+        text_clear(&text);
+        describe_settings(app, detail, &text);
+        if (canvas_text_width(canvas, text_string(&text)) <= pen_room(&pen))
+            break;
+    }
+    pen_right(&pen, pen_room(&pen), ROLE_TEXT, "%s", text_string(&text));
+    text_free(&text);
+}
+
+static void describe_block(const App *app, Text *out)
+{
+    const uint32_t *grid = kernel_launch(app->session.model->kernel)->grid.size;
+    Dim3 block = timeline_block(app->session.timeline);
+    text_format(out, "block %u", block.size[0]);
+    for (int axis = 1; axis < (grid[2] > 1 ? 3 : grid[1] > 1 ? 2 : 1); axis++)
+        text_format(out, ",%u", block.size[axis]);
+}
+
+static void describe_request(const App *app, int most_loops, Text *out)
+{
+    const TimelineRequest *request = session_request(&app->session);
+    text_append(out, " ");
+    if (app->session.grid) {
+        describe_block(app, out);
+        text_append(out, " · ");
+    }
+    text_format(out, "%s %d · ", app->session.model->arch.words->warp, request->warp);
+    int lane = app->lane != NO_PICK && app->schedule.active & lane_bit(app->lane)
+                   ? app->lane
+                   : lanes_first(app->schedule.active);
+    for (int i = MAX(0, request->loop_count - most_loops); i < request->loop_count; i++) {
+        const RequestLoop *loop = &request->loops[i];
+        text_format(out, "%s=%" PRId64 "%s ", loop->name, loop->values[lane],
+                    loop->uniform || lane == app->lane ? "" : "…");
+        if (i == request->loop_count - 1)
+            text_append(out, "· ");
+    }
+    text_format(out, "%s %d B ", op_name(request->request.op), request->request.op.width);
+    if (request->member_count > 1)
+        text_format(out, "(%d merged) ", request->member_count);
+}
+
+void draw_request_line(const App *app, Canvas *canvas, Rect row)
+{
+    const TimelineRequest *request = session_request(&app->session);
+    Text text = {0};
+    canvas_rule(canvas, row, NULL);
+    if (!app->hidden) {
+        text_format(&text, " %s",
+                    request->fault ? "fault" : explain_ways(request->counts.worst).text);
+        Pen pen = pen_at(canvas, rect_cut_right(&row, (int)text.length));
+        pen_text(&pen, request->fault ? ROLE_BAD : role_of_ways(request->counts.worst),
+                 text_string(&text));
+        text_clear(&text);
+        text_format(&text, " wavefront %d of %d ·", app->wavefront, app->schedule.wavefront_count);
+    } else if (app->wavefront == app->schedule.wavefront_count) {
+        text_append(&text, " all served");
+    } else {
+        text_append(&text, " answers hidden");
+    }
+    Pen pen = pen_at_right(canvas, &row, text_string(&text));
+    pen_text(&pen, ROLE_STRONG, text_string(&text));
+    rect_cut_left(&row, 1);
+    for (int loops = TIMELINE_MAX_LOOPS; loops >= 0; loops--) {
+        text_clear(&text);
+        describe_request(app, loops, &text);
+        if (canvas_text_width(canvas, text_string(&text)) <= row.width)
+            break;
+    }
+    pen = pen_at(canvas, row);
+    pen_text(&pen, ROLE_TEXT, text_string(&text));
+    text_free(&text);
+}
+
+static void draw_notes_badge(const App *app, Canvas *canvas, Rect *row)
+{
+    size_t warnings = app->findings.warnings.count, assumed = app->findings.assumptions.count;
+    Text text = {0};
+    if (!app->findings.complete)
+        text_append(&text, "incomplete");
+    else if (warnings)
+        text_format(&text, "%zu warning%s", warnings, prose_plural(warnings));
+    else if (assumed)
+        text_format(&text, "%zu assumption%s", assumed, prose_plural(assumed));
+    if (text.length && row->width >= 40) {
+        text_append(&text, " (i)");
+        Pen pen = pen_at_right(canvas, row, text_string(&text));
+        canvas_target(canvas, pen.area, TARGET_KEY, 'i');
+        pen_text(&pen,
+                 !app->findings.complete ? ROLE_BAD
+                 : warnings              ? ROLE_WARNING
+                                         : ROLE_MUTED,
+                 text_string(&text));
+    }
+    text_free(&text);
+}
+
+static void draw_totals(const App *app, Pen *pen)
+{
+    const Session *session = &app->session;
+    const Totals *totals = session_totals(session);
+    if (!session_grid_totals(session) && !session->uncountable) {
+        Trace *trace = totals ? session->grid : timeline_trace(session->timeline);
+        pen_format(pen, ROLE_ACCENT, "counting %d%% · ", (int)(100 * trace_progress(trace)));
+    }
+    if (!totals)
+        return;
+    if (counts_saturated(totals->all)) {
+        pen_text(pen, ROLE_BAD, "✗ The totals are too large to hold.");
+        return;
+    }
+    Counts all = totals->all;
+    Text text = {0};
+    const char *scope = !session->grid                 ? "In all"
+                        : session_grid_totals(session) ? "Whole grid"
+                                                       : "This block";
+    for (int brief = 0; brief < 2; brief++) {
+        text_clear(&text);
+        text_format(&text, "%s: ", scope);
+        if (!brief)
+            text_format(&text, "%s request%s, ", prose_number(all.requests).text,
+                        prose_plural(all.requests));
+        text_format(&text, "%s wavefront%s, %s conflict%s", prose_number(all.wavefronts).text,
+                    prose_plural(all.wavefronts), prose_number(all.conflicts).text,
+                    prose_plural(all.conflicts));
+        if (canvas_text_width(pen->canvas, text_string(&text)) <= pen_room(pen))
+            break;
+    }
+    pen_text(pen, ROLE_MUTED, text_string(&text));
+    text_free(&text);
+}
+
+static const char *damage_words(Damage damage)
+{
+    return damage == DAMAGE_SPLIT ? "splits" : "misaligns";
+}
+
+void draw_status(const App *app, Canvas *canvas, Rect row)
+{
+    Pen pen = pen_at(canvas, row);
+    if (app->message.length || !app->session.model) {
+        pen_text(&pen, app->message_role, text_string(&app->message));
+        return;
+    }
+    const TimelineRequest *request = session_request(&app->session);
+    const Totals *totals = session_totals(&app->session);
+    draw_notes_badge(app, canvas, &row);
+    pen = pen_at(canvas, row);
+    if (request && request->fault)
+        pen_format(&pen, ROLE_BAD, "✗ The layout %s this access: a fault on the GPU.",
+                   damage_words(request->fault));
+    else if (totals && totals->faulted)
+        pen_format(&pen, ROLE_BAD, "✗ The layout %s another access: a fault on the GPU.",
+                   damage_words(totals->fault.fault));
+    else if (request && request->lost_merge)
+        pen_format(&pen, ROLE_WARNING, "The layout %s a %d-byte merge, so it is lost.",
+                   damage_words(request->lost_merge), request->lost_width);
+    else if (request && request->rule.lowered)
+        pen_format(&pen, ROLE_WARNING, "%s has no %s: shown as a plain %s.",
+                   app->session.model->arch.name, op_name(request->request.op),
+                   op_name(request->rule.op));
+    else if (!app->hidden)
+        draw_totals(app, &pen);
+}
+
+static int hint_width(const Canvas *canvas, const KeyBinding *binding)
+{
+    return canvas_text_width(canvas, binding->name) + 1 + canvas_text_width(canvas, binding->hint) +
+           2;
+}
+
+/* Help and quit always have their room; the others follow the table for as long as they fit. */
+void draw_key_hints(const App *app, Pen *pen)
+{
+    int kept = -2;
+    for (const KeyBinding *binding = key_bindings; binding->name; binding++)
+        if (binding->hint && binding->group == KEYS_PROGRAM)
+            kept += hint_width(pen->canvas, binding);
+    for (const KeyBinding *binding = key_bindings; binding->name; binding++) {
+        if (!binding->hint || (binding->group != KEYS_PROGRAM &&
+                               hint_width(pen->canvas, binding) + kept > pen_room(pen)))
+            continue;
+        bool pauses = binding->run == play_toggle && app->playing;
+        /* Of two letters, the first will do. */
+        char letter[2] = {binding->name[0]};
+        bool is_pair = binding->backward[0] && binding->forward[0] == binding->name[0];
+        pen_hint(pen, binding->forward[0], is_pair ? letter : binding->name,
+                 pauses ? "stop" : binding->hint);
+    }
+}

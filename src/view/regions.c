@@ -1,0 +1,176 @@
+#include "view/regions.h"
+
+enum { MOST_CELL_WIDTH = 16, LEAST_LINES_FOR_RULES = 5 };
+
+ScreenRegions regions_of_screen(Rect screen)
+{
+    ScreenRegions regions;
+    int height = screen.height, margin = screen.width >= 40;
+    regions.hints = rect_inset(rect_cut_bottom(&screen, height >= 4), margin, 0);
+    regions.title = rect_cut_top(&screen, height >= 6);
+    regions.status = rect_inset(rect_cut_bottom(&screen, height >= 8), margin, 0);
+    regions.tabs = rect_inset(rect_cut_top(&screen, height >= 14), margin, 0);
+    rect_cut_top(&screen, height >= 34);
+    regions.body = rect_inset(screen, margin, 0);
+    return regions;
+}
+
+/* Up to `wanted` rows, out of those that the picture can spare. */
+static int grant(int wanted, int *spare)
+{
+    int given = MAX(0, MIN(wanted, *spare));
+    *spare -= given;
+    return given;
+}
+
+ViewRegions regions_of_view(Rect body, ViewWishes wishes)
+{
+    int spare = body.height - 1 - 4; /* the request's line, and the smallest picture */
+    int explanation = grant(MIN(wishes.explanation, 2), &spare);
+    int lanes = grant(wishes.lanes, &spare);
+    int legend = grant(1, &spare);
+    explanation += grant(wishes.explanation - explanation, &spare);
+    spare -= wishes.least_picture - 4;
+    int accesses = spare >= 2 ? grant(wishes.accesses, &spare) : 0;
+    int gap = spare >= 9;
+
+    ViewRegions regions;
+    regions.accesses = rect_cut_top(&body, accesses);
+    rect_cut_top(&body, accesses && gap);
+    regions.request = rect_cut_top(&body, 1);
+    regions.explanation = rect_cut_bottom(&body, explanation);
+    rect_cut_bottom(&body, gap);
+    regions.legend = rect_cut_bottom(&body, legend);
+    regions.lanes = rect_cut_bottom(&body, lanes);
+    rect_cut_bottom(&body, gap);
+    regions.picture = body;
+    return regions;
+}
+
+int regions_grid_line(const Scene *scene, const GridShape *shape, int wavefront)
+{
+    int rules = 0;
+    for (int i = 0; shape->phase_rules && i < scene->schedule->phase_count; i++) {
+        const Phase *phase = &scene->schedule->phases[i];
+        rules += phase->wavefront_count > 0 && phase->first_wavefront <= wavefront;
+    }
+    return wavefront * shape->row_height + rules;
+}
+
+static int all_lines(const Scene *scene, const GridShape *shape)
+{
+    return regions_grid_line(scene, shape, shape->wavefronts - 1) + shape->row_height;
+}
+
+static int whole_height(const Scene *scene, const GridShape *shape)
+{
+    return shape->bands * (1 + all_lines(scene, shape) + shape->queues);
+}
+
+static void set_bands(GridShape *shape, int banks, int band_banks, int width)
+{
+    shape->band_banks = band_banks;
+    shape->bands = (banks + band_banks - 1) / band_banks;
+    shape->cell_width = MAX(1, MIN(MOST_CELL_WIDTH, (width - shape->gutter) / band_banks));
+}
+
+static int power_of_two_within(int limit)
+{
+    int power = 1;
+    while (power * 2 <= limit)
+        power *= 2;
+    return power;
+}
+
+static void choose_columns(GridShape *shape, int banks, GridRoom room)
+{
+    int needed = MIN(banks, 32) * room.least_cell_width;
+    bool only_narrow_fits =
+        room.width >= GUTTER_NARROW + needed && room.width < GUTTER_WIDE + needed;
+    shape->gutter = only_narrow_fits || room.width < 46 ? GUTTER_NARROW : GUTTER_WIDE;
+    int most = (room.width - shape->gutter) / room.least_cell_width;
+    set_bands(shape, banks, banks <= most ? banks : power_of_two_within(most), room.width);
+}
+
+/* Whether labels of two columns would stand side by side with no space between them. */
+static bool labels_touch(const Schedule *schedule, int wavefronts)
+{
+    for (int i = 1; i < schedule->service_count; i++) {
+        const Service *left = &schedule->services[i - 1], *right = left + 1;
+        bool is_wide = lanes_count(right->lanes) > 1 || lanes_first(right->lanes) >= 10;
+        if (right->wavefront < wavefronts && left->wavefront == right->wavefront &&
+            left->bank + 1 == right->bank && left->lanes != right->lanes && is_wide)
+            return true;
+    }
+    return false;
+}
+
+/* Shading keeps crowded numbers apart, but bands twice as wide read better where they fit. */
+static void fold_if_crowded(GridShape *shape, const Scene *scene, GridRoom room)
+{
+    const Rule *rule = &scene->schedule->rule;
+    if (room.least_cell_width < 2 || shape->cell_width != 2 || rule->op.width > rule->bank_bytes ||
+        !labels_touch(scene->schedule, shape->wavefronts))
+        return;
+    GridShape folded = *shape;
+    set_bands(&folded, rule->banks, (shape->band_banks + 1) / 2, room.width);
+    bool window_fits = folded.bands * (3 + folded.queues) <= room.height;
+    if (whole_height(scene, &folded) <= room.height || (room.plain && window_fits))
+        *shape = folded;
+}
+
+static bool elements_fit(const Scene *scene, int cell_width)
+{
+    const Schedule *schedule = scene->schedule;
+    int bytes = schedule->phases[0].bytes, words = MAX(1, bytes / schedule->rule.bank_bytes);
+    int width = cell_width * MIN(words, schedule->rule.banks);
+    for (int lane = 0; lane < LIMIT_LANES; lane++)
+        if (schedule->active & lane_bit(lane) &&
+            !scene_element_label(scene, scene->request->logical[lane], schedule->rule.op.width,
+                                 width - 1)
+                 .text[0])
+            return false;
+    return true;
+}
+
+static void choose_rows(GridShape *shape, const Scene *scene, GridRoom room)
+{
+    bool fits_without_rules = whole_height(scene, shape) <= room.height;
+    int most_lines = room.height / shape->bands - 1 - shape->queues;
+    shape->phase_rules = scene->schedule->phase_count > 1 && !scene->hidden;
+    if (whole_height(scene, shape) > room.height &&
+        (fits_without_rules || most_lines < LEAST_LINES_FOR_RULES))
+        shape->phase_rules = false;
+    shape->row_height = 2;
+    if (room.least_cell_width < 2 || whole_height(scene, shape) > room.height ||
+        !elements_fit(scene, shape->cell_width))
+        shape->row_height = 1;
+    int count = all_lines(scene, shape);
+    shape->lines = MAX(1, MIN(count, most_lines));
+    shape->first_line =
+        window_start(regions_grid_line(scene, shape, scene_wavefront(scene)), count, shape->lines);
+}
+
+GridShape regions_of_grid(const Scene *scene, GridRoom room)
+{
+    const Schedule *schedule = scene->schedule;
+    GridShape shape = {.row_height = 1,
+                       .wavefronts =
+                           scene->hidden ? MAX(1, scene->served) : schedule->wavefront_count,
+                       .queues = !scene->hidden && schedule->counts.conflicts && room.height >= 3};
+    choose_columns(&shape, schedule->rule.banks, room);
+    fold_if_crowded(&shape, scene, room);
+    choose_rows(&shape, scene, room);
+    shape.band_height = 1 + shape.lines + shape.queues;
+    shape.bands_shown = MAX(1, MIN(shape.bands, room.height / shape.band_height));
+    int focus =
+        scene->bank != NO_PICK
+            ? scene->bank
+            : rule_locate(&schedule->rule, schedule->addresses[scene_focus_lane(scene)]).bank;
+    shape.first_band = window_start(focus / shape.band_banks, shape.bands, shape.bands_shown);
+    if (shape.bands_shown > 1 && shape.bands_shown * (shape.band_height + 1) <= room.height)
+        shape.band_height++;
+    shape.height = MIN(room.height, (shape.bands_shown - 1) * shape.band_height + 1 + shape.lines +
+                                        shape.queues);
+    return shape;
+}

@@ -1,0 +1,48 @@
+/* Where things go on a screen of any size. Nothing here draws; a region may be empty. */
+#ifndef VIEW_REGIONS_H
+#define VIEW_REGIONS_H
+
+#include "view/scene.h"
+
+typedef struct {
+    Rect title, tabs, body, status, hints;
+} ScreenRegions;
+
+ScreenRegions regions_of_screen(Rect screen);
+
+/* What a view that shows a request would like. Each is in rows. */
+typedef struct {
+    int accesses, lanes, explanation;
+    int least_picture; /* the list of accesses gives way to this much */
+} ViewWishes;
+
+typedef struct {
+    Rect accesses, request, picture, lanes, legend, explanation;
+} ViewRegions;
+
+ViewRegions regions_of_view(Rect body, ViewWishes wishes);
+
+enum { GUTTER_WIDE = 14, GUTTER_NARROW = 4 };
+
+/* How the wavefront × bank grid fits its room. Banks that do not fit fold into bands, each with a
+ * header, a window of wavefronts and a row of queues. */
+typedef struct {
+    int gutter, cell_width, row_height;
+    int band_banks, bands, first_band, bands_shown;
+    int wavefronts;        /* that may be drawn */
+    int lines, first_line; /* a band's window on them, phase rules included */
+    bool phase_rules, queues;
+    int band_height, height;
+} GridShape;
+
+typedef struct {
+    int width, height;
+    int least_cell_width; /* 2 for lane numbers, 1 for marks alone */
+    bool plain;
+} GridRoom;
+
+GridShape regions_of_grid(const Scene *scene, GridRoom room);
+/* The line on which the wavefront starts, counted as `first_line` is. */
+int regions_grid_line(const Scene *scene, const GridShape *shape, int wavefront);
+
+#endif

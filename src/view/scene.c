@@ -1,0 +1,175 @@
+#include "view/scene.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const MarkStyle mark_styles[MARK_COUNT] = {
+    [MARK_SERVED] = {"served", GLYPH_SERVED, ROLE_SERVED, ROLE_SERVED_ALT, ROLE_GOOD},
+    [MARK_BROADCAST] = {"broadcast", GLYPH_BROADCAST, ROLE_BROADCAST, ROLE_BROADCAST_ALT,
+                        ROLE_ACCENT},
+    [MARK_REPLAYED] = {"replayed", GLYPH_REPLAY, ROLE_REPLAYED, ROLE_REPLAYED_ALT, ROLE_BAD},
+    [MARK_WAITING] = {"waiting", GLYPH_WAITING, ROLE_WAITING, ROLE_WAITING_ALT, ROLE_WARNING},
+    [MARK_LATER] = {"later phase", GLYPH_DOT, ROLE_ROW, ROLE_ROW_ALT, ROLE_MUTED},
+    [MARK_IDLE] = {"idle", GLYPH_DASH, ROLE_FAINT, ROLE_FAINT, ROLE_FAINT},
+};
+
+Scene scene_of(const App *app)
+{
+    return (Scene){app->session.model, session_request(&app->session),
+                   &app->schedule,     app->wavefront,
+                   app->lane,          app->bank,
+                   app->hidden};
+}
+
+Explainer scene_explainer(const Scene *scene)
+{
+    return (Explainer){scene->schedule, scene->model, scene->request->logical};
+}
+
+int scene_wavefront(const Scene *scene)
+{
+    return MAX(0, scene->served - 1);
+}
+
+static int current_phase(const Scene *scene)
+{
+    return scene->schedule->wavefronts[scene_wavefront(scene)].phase;
+}
+
+Mark scene_service_mark(const Scene *scene, const Service *service)
+{
+    const Wavefront *wavefront = &scene->schedule->wavefronts[service->wavefront];
+    if (service->wavefront >= scene->served)
+        return scene->hidden || wavefront->phase == current_phase(scene) ? MARK_WAITING
+                                                                         : MARK_LATER;
+    if (wavefront->kind == WAVEFRONT_REPLAY)
+        return MARK_REPLAYED;
+    return service->broadcast ? MARK_BROADCAST : MARK_SERVED;
+}
+
+Mark scene_lane_mark(const Scene *scene, int lane)
+{
+    const Schedule *schedule = scene->schedule;
+    if (!(schedule->active & lane_bit(lane)))
+        return MARK_IDLE;
+    const Service *service = schedule_next_service(schedule, scene->served, lane);
+    for (int i = scene->served - 1; !service && i >= 0; i--)
+        if (schedule->wavefronts[i].served & lane_bit(lane))
+            service = schedule_next_service(schedule, i, lane);
+    return service ? scene_service_mark(scene, service) : MARK_IDLE;
+}
+
+static bool uses_bank(const Schedule *schedule, int lane, int bank)
+{
+    if (!(schedule->active & lane_bit(lane)))
+        return false;
+    const Rule *rule = &schedule->rule;
+    BankPlace first = rule_locate(rule, schedule->addresses[lane]);
+    BankPlace last = rule_locate(rule, schedule->addresses[lane] + rule->op.width - 1);
+    return (uint32_t)((bank - first.bank + rule->banks) % rule->banks) <= last.word - first.word;
+}
+
+LaneMask scene_picked_lanes(const Scene *scene)
+{
+    LaneMask lanes = scene->lane == NO_PICK ? 0 : lane_bit(scene->lane);
+    for (int lane = 0; scene->bank != NO_PICK && !scene->hidden && lane < LIMIT_LANES; lane++)
+        if (uses_bank(scene->schedule, lane, scene->bank))
+            lanes |= lane_bit(lane);
+    return lanes;
+}
+
+bool scene_picks_bank(const Scene *scene, int bank)
+{
+    return bank == scene->bank || (scene->lane != NO_PICK && !scene->hidden &&
+                                   uses_bank(scene->schedule, scene->lane, bank));
+}
+
+int scene_focus_lane(const Scene *scene)
+{
+    const Schedule *schedule = scene->schedule;
+    LaneMask picked = scene_picked_lanes(scene) & schedule->active;
+    LaneMask now = schedule->wavefronts[scene_wavefront(scene)].served;
+    if (picked)
+        return lanes_first(picked & now ? picked & now : picked);
+    return lanes_first(now ? now : schedule->active);
+}
+
+static bool try_label(Label *label, Text *text, int width)
+{
+    bool fits =
+        utf8_width(text_string(text), text->length) <= width && text->length < sizeof label->text;
+    if (fits)
+        memcpy(label->text, text_string(text), text->length + 1);
+    text_clear(text);
+    return fits;
+}
+
+/* The longest form that fits. */
+static void label_several(Label *label, LaneMask lanes, int width)
+{
+    Text text = {0};
+    text_append(&text, "◆ ");
+    explain_lane_list(lanes, &text);
+    if (!try_label(label, &text, width - 4)) {
+        text_format(&text, "◆%d", lanes_count(lanes));
+        if (!try_label(label, &text, width))
+            snprintf(label->text, sizeof label->text, "%s", width > 1 ? "◆+" : "◆");
+    }
+    text_free(&text);
+}
+
+Label scene_lanes_label(LaneMask lanes, Mark mark, int width)
+{
+    Label label = {""};
+    if (lanes_count(lanes) > 1) {
+        label_several(&label, lanes, width);
+    } else if (width > 1) {
+        snprintf(label.text, sizeof label.text, "%s%d", width >= 9 ? "lane " : "",
+                 lanes_first(lanes));
+    } else {
+        Text text = {0};
+        text_append_codepoint(&text, mark_styles[mark].glyph);
+        try_label(&label, &text, 1);
+        text_free(&text);
+    }
+    return label;
+}
+
+Label scene_element_label(const Scene *scene, LogicalAddress logical, int bytes, int width)
+{
+    Label label = {""};
+    Text whole = {0}, index = {0};
+    model_append_element(scene->model, logical, bytes, &whole);
+    const char *bracket = strchr(text_string(&whole), '[');
+    text_append(&index, bracket ? bracket : "");
+    if (!try_label(&label, &whole, width - 2))
+        try_label(&label, &index, width);
+    text_free(&whole);
+    text_free(&index);
+    return label;
+}
+
+void scene_draw_label(Canvas *canvas, Rect cell, Role role, const char *label)
+{
+    Pen pen = pen_at(canvas, cell);
+    int width = canvas_text_width(canvas, label);
+    /* One digit stands where the second of two would. */
+    int spare = cell.width - MAX(width, MIN(2, cell.width));
+    pen.x += MAX(0, cell.width - width - spare / 2);
+    pen_text(&pen, role, label);
+}
+
+void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool picked,
+                     const char *label)
+{
+    const MarkStyle *style = &mark_styles[mark];
+    bool has_gap = canvas->plain && cell.width > MAX(2, canvas_text_width(canvas, label));
+    Rect filled = cell;
+    rect_cut_left(&filled, has_gap);
+    canvas_fill(canvas, filled,
+                picked                  ? ROLE_PICKED
+                : alternate && !has_gap ? style->tile_alt
+                                        : style->tile);
+    bool fits_centred = cell.width > canvas_text_width(canvas, label) + 1;
+    scene_draw_label(canvas, rect_row(fits_centred ? cell : filled, 0), ROLE_TEXT, label);
+}

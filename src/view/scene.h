@@ -1,0 +1,65 @@
+/* One request at one moment: all that the grid, the lanes and the memory maps show. */
+#ifndef VIEW_SCENE_H
+#define VIEW_SCENE_H
+
+#include "analysis/explain.h"
+#include "view/app.h"
+
+typedef struct {
+    const Model *model;
+    const TimelineRequest *request;
+    const Schedule *schedule;
+    int served;     /* wavefronts so far */
+    int lane, bank; /* picked, or NO_PICK */
+    bool hidden;    /* nothing beyond the served wavefronts may show */
+} Scene;
+
+/* The app must have a request. */
+Scene scene_of(const App *app);
+Explainer scene_explainer(const Scene *scene);
+/* The last wavefront served, from 0; the first if none is yet. */
+int scene_wavefront(const Scene *scene);
+
+typedef enum {
+    MARK_SERVED,
+    MARK_BROADCAST,
+    MARK_REPLAYED,
+    MARK_WAITING,
+    MARK_LATER, /* its phase has not begun */
+    MARK_IDLE,
+    MARK_COUNT
+} Mark;
+
+typedef struct {
+    const char *name;
+    uint32_t glyph;
+    Role tile, tile_alt, ink; /* for a filled cell, its neighbour, and a glyph on its own */
+} MarkStyle;
+
+extern const MarkStyle mark_styles[MARK_COUNT];
+
+Mark scene_lane_mark(const Scene *scene, int lane);
+Mark scene_service_mark(const Scene *scene, const Service *service);
+/* The picked lane, or the lanes that use the picked bank. */
+LaneMask scene_picked_lanes(const Scene *scene);
+/* Whether it is the picked bank, or one that the picked lane uses. */
+bool scene_picks_bank(const Scene *scene, int bank);
+/* The active lane that a window should keep in sight. */
+int scene_focus_lane(const Scene *scene);
+
+typedef struct {
+    char text[96];
+} Label;
+
+/* What a cell that serves these lanes says, in at most `width` columns: "lane 7", "7", "◆4". */
+Label scene_lanes_label(LaneMask lanes, Mark mark, int width);
+/* "s[32]" if that fits, else "[32]", else nothing. */
+Label scene_element_label(const Scene *scene, LogicalAddress logical, int bytes, int width);
+
+/* A filled cell with its label. `alternate` tells it from its neighbour. */
+void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool picked,
+                     const char *label);
+/* Centred if there is room to spare, else at the right, so that digits line up. */
+void scene_draw_label(Canvas *canvas, Rect cell, Role role, const char *label);
+
+#endif

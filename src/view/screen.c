@@ -1,0 +1,80 @@
+/* The whole frame. */
+#include "view/draw.h"
+#include "view/notice.h"
+
+enum { MOST_TROUBLE_ROWS = 6 };
+
+static void draw_no_request(const App *app, Canvas *canvas, Rect body)
+{
+    Pen pen = pen_at(canvas, rect_centred(body, 60, 4));
+    pen_wrap(&pen, ROLE_TEXT, "This block makes no shared-memory request.");
+    pen_wrap(
+        &pen, ROLE_MUTED,
+        app->session.grid
+            ? "\ng goes to another block, c to the worst conflict, and i lists what was assumed."
+            : "\ne edits the params and the block size, and i lists what was assumed.");
+}
+
+/* The body that it takes its rows from is left with the rest. */
+static void draw_trouble(const App *app, Canvas *canvas, Rect *body)
+{
+    Canvas nowhere = {.ascii = canvas->ascii};
+    Pen pen = pen_at(&nowhere, (Rect){0, 0, MAX(0, body->width - 4), MOST_TROUBLE_ROWS});
+    int rows = notice_paint_error(&pen, &app->trouble_error);
+    const char *title = app->trouble == TROUBLE_RELOAD
+                            ? "The saved file has an error; this is the last good state"
+                            : "Counting stopped at an error";
+    pen = pen_at(
+        canvas, canvas_box(canvas, rect_cut_bottom(body, MIN(rows, MOST_TROUBLE_ROWS) + 2), title));
+    notice_paint_error(&pen, &app->trouble_error);
+}
+
+static void draw_view(const App *app, bool explains, Canvas *canvas, Rect body)
+{
+    bool has_request = session_request(&app->session) != NULL;
+    if (app->trouble != TROUBLE_NONE) {
+        draw_trouble(app, canvas, &body);
+        explains = false;
+    }
+    if (app->view == VIEW_CODE) {
+        if (has_request)
+            draw_request_line(app, canvas, rect_cut_top(&body, 1));
+        draw_code_view(app, canvas, body);
+    } else if (!has_request) {
+        draw_no_request(app, canvas, body);
+    } else if (app->view == VIEW_BANKS) {
+        draw_banks_view(app, explains, canvas, body);
+    } else if (app->view == VIEW_MEMORY) {
+        draw_memory_view(app, explains, canvas, body);
+    } else {
+        draw_compare_view(app, canvas, body);
+    }
+}
+
+void app_draw(const App *app, Canvas *canvas)
+{
+    ScreenRegions regions = regions_of_screen(canvas_rect(canvas));
+    const Panel *top = app->panels ? app->panels : app->guide;
+    const Panel *docked = top && top->kind->height ? top : app->guide;
+    draw_title_bar(app, canvas, regions.title);
+    Rect dock = {0};
+    if (docked && docked->kind->height)
+        dock =
+            rect_cut_bottom(&regions.body, docked->kind->height(docked, app, canvas, regions.body));
+    if (app->session.model) {
+        draw_tabs(app, canvas, regions.tabs);
+        if (regions.body.height > 0)
+            draw_view(app, !docked || !docked->kind->hides_explanation, canvas, regions.body);
+    }
+    if (dock.height > 0)
+        docked->kind->draw(docked, app, canvas, dock);
+    draw_status(app, canvas, regions.status);
+    if (top && !top->kind->height)
+        top->kind->draw(top, app, canvas, canvas_rect(canvas));
+    canvas_fill(canvas, regions.hints, ROLE_TEXT);
+    Pen pen = pen_at(canvas, regions.hints);
+    if (top && top->kind->hints)
+        top->kind->hints(top, app, &pen);
+    else
+        draw_key_hints(app, &pen);
+}

@@ -1,0 +1,121 @@
+/* The banks view and the memory view, from their pieces. */
+#include "view/draw.h"
+
+enum { MAP_GUTTER = 8, GAP = 2, LEAST_MAP_ROWS = 4, ROOMY_MAP_ROWS = 10 };
+
+static void draw_explanation(const Scene *scene, Canvas *canvas, Rect area)
+{
+    Explainer explainer = scene_explainer(scene);
+    int wavefront = scene_wavefront(scene);
+    Text text = {0};
+    if (scene->hidden)
+        text_append(&text, "The answers are hidden. How many wavefronts will this take? → reveals "
+                           "one at a time, and H shows everything.");
+    else if (scene->served == 0)
+        text_append(&text, "Each lane goes to the bank that holds its word. A bank serves one word "
+                           "a cycle.");
+    else if (scene->lane != NO_PICK)
+        explain_lane(&explainer, wavefront, scene->lane, &text);
+    else if (scene->bank != NO_PICK)
+        explain_bank(&explainer, wavefront, scene->bank, &text);
+    else
+        explain_wavefront(&explainer, wavefront, &text);
+    if (canvas_wrapped_height(canvas, area.width, text_string(&text)) < area.height)
+        canvas_rule(canvas, rect_cut_top(&area, 1), NULL);
+    Pen pen = pen_at(canvas, area);
+    pen_wrap(&pen, ROLE_TEXT, text_string(&text));
+    text_free(&text);
+}
+
+static int map_width(const Scene *scene)
+{
+    int banks = scene->schedule->rule.banks;
+    return MAP_GUTTER + (banks > 32 ? banks : banks > 8 ? 2 * banks : 8 * banks);
+}
+
+/* One above the other. Each gets half, and what the other cannot use. */
+static void draw_both_maps(const Scene *scene, int gutter, Canvas *canvas, Rect area)
+{
+    int gap = area.height > 20, room = area.height - gap;
+    int first =
+        MIN(memory_by_bank_height(scene), MAX((room + 1) / 2, room - memory_tile_height(scene)));
+    if (area.height < 2 * LEAST_MAP_ROWS)
+        first = area.height;
+    draw_memory_by_bank(scene, gutter, canvas, rect_cut_top(&area, first));
+    rect_cut_top(&area, gap || area.height > memory_tile_height(scene));
+    draw_memory_tile(scene, gutter, canvas, area);
+}
+
+/* The memory goes beside the grid on a wide screen, and else beneath it if rows are left. */
+static void draw_banks_picture(const Scene *scene, Canvas *canvas, Rect area)
+{
+    if (scene->hidden && scene->served == 0) {
+        draw_wanted_elements(scene, canvas, area);
+        return;
+    }
+    int banks = scene->schedule->rule.banks, beside = map_width(scene);
+    int least_grid = GUTTER_WIDE + MAX(2 * MIN(banks, 32), 48);
+    bool has_beside = !scene->hidden && area.width >= least_grid + GAP + beside;
+    if (has_beside) {
+        draw_both_maps(scene, MAP_GUTTER, canvas, rect_cut_right(&area, beside));
+        rect_cut_right(&area, GAP);
+    }
+    bool has_beneath = !scene->hidden && !has_beside;
+    int kept = has_beneath && area.height >= 2 * ROOMY_MAP_ROWS
+                   ? MIN(ROOMY_MAP_ROWS, memory_by_bank_height(scene) + 1)
+                   : 0;
+    GridShape shape =
+        regions_of_grid(scene, (GridRoom){area.width, area.height - kept, 2, canvas->plain});
+    draw_grid(scene, &shape, canvas, rect_cut_top(&area, shape.height));
+    rect_cut_top(&area, area.height > MIN(memory_by_bank_height(scene), LEAST_MAP_ROWS + 1));
+    if (has_beneath && area.height >= MIN(memory_by_bank_height(scene), LEAST_MAP_ROWS))
+        draw_memory_by_bank(scene, MAX(shape.gutter, MAP_GUTTER), canvas, area);
+}
+
+static void draw_around_picture(const App *app, const Scene *scene, const ViewRegions *regions,
+                                Canvas *canvas)
+{
+    draw_accesses(app, canvas, regions->accesses);
+    draw_request_line(app, canvas, regions->request);
+    draw_lanes(scene, canvas, regions->lanes);
+    draw_legend(scene, canvas, regions->legend);
+    draw_explanation(scene, canvas, regions->explanation);
+}
+
+void draw_banks_view(const App *app, bool explains, Canvas *canvas, Rect body)
+{
+    Scene scene = scene_of(app);
+    ViewRegions regions = regions_of_view(
+        body, (ViewWishes){.accesses = MIN(accesses_height(app), 1 + MAX(3, body.height / 6)),
+                           .lanes = lanes_height(&scene, body.width),
+                           .explanation = !explains           ? 0
+                                          : body.width >= 110 ? 3
+                                                              : 4,
+                           .least_picture = scene.model->arch.banks > 32 ? 10 : 9});
+    draw_around_picture(app, &scene, &regions, canvas);
+    draw_banks_picture(&scene, canvas, regions.picture);
+}
+
+void draw_memory_view(const App *app, bool explains, Canvas *canvas, Rect body)
+{
+    Scene scene = scene_of(app);
+    bool roomy = body.height >= 30;
+    ViewRegions regions =
+        regions_of_view(body, (ViewWishes){.accesses = roomy ? MIN(accesses_height(app), 4) : 0,
+                                           .lanes = roomy ? lanes_height(&scene, body.width) : 0,
+                                           .explanation = !explains ? 0
+                                                          : roomy   ? 3
+                                                                    : 2,
+                                           .least_picture = 16});
+    draw_around_picture(app, &scene, &regions, canvas);
+    Rect area = regions.picture;
+    if (area.width >= 2 * map_width(&scene) + GAP) {
+        draw_memory_by_bank(&scene, MAP_GUTTER, canvas,
+                            rect_cut_left(&area, (area.width - GAP) / 2));
+        rect_cut_left(&area, GAP);
+        draw_memory_tile(&scene, MAP_GUTTER, canvas, area);
+    } else {
+        draw_both_maps(&scene, area.width >= GUTTER_WIDE + 64 ? GUTTER_WIDE : MAP_GUTTER, canvas,
+                       area);
+    }
+}
