@@ -1,0 +1,227 @@
+/* Usage: bench BANKVIZ SCRATCH_FILE [count|engine|report|fix|viewer|memory]
+ * Prints each figure beside its target, and exits with 1 if any misses. */
+#include "measure.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "engine/request.h"
+
+#include <glob.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+enum { RUNS = 5, MOST_ARGUMENTS = 24, COUNT_REQUESTS = 500000, LANES = 32 };
+
+#define DOUBLE_TRANSPOSE "tests/data/cases/double-transpose-grid.yaml"
+#define MATMUL "tests/bench/matmul.cu"
+#define SCATTER "tests/bench/scatter.yaml"
+#define NO_INPUT "/dev/null"
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct {
+    const char *bankviz, *scratch;
+    Arena arena;
+    bool missed;
+} Bench;
+
+typedef enum { AT_MOST, AT_LEAST } Bound;
+
+/* A `value` of NAN is a run that failed. */
+static void print_row(Bench *bench, const char *work, double value, const char *unit, Bound bound,
+                      double target)
+{
+    bool met = bound == AT_MOST ? value <= target : value >= target;
+    printf("%-50s %7.*f %-3s %s %-4g %s\n", work, value < 10 ? 2 : 1, value, unit,
+           bound == AT_MOST ? "<=" : ">=", target,
+           isnan(value) ? "FAILED"
+           : met        ? "ok"
+                        : "MISSED");
+    fflush(stdout);
+    bench->missed |= !met;
+}
+
+static double milliseconds(Cost cost)
+{
+    return cost.ok ? 1000 * cost.seconds : NAN;
+}
+
+/* Loads and stores of every width: half of them strided, half random. */
+static bool write_requests(const char *path, int count)
+{
+    static const uint32_t widths[] = {1, 2, 4, 4, 4, 4, 8, 16};
+    FILE *file = fopen(path, "w");
+    uint64_t state = 1;
+    for (int i = 0; file && i < count; i++) {
+        uint32_t width = widths[random_below(&state, COUNT_OF(widths))], slots = 49152 / width;
+        uint32_t first = random_below(&state, slots), stride = random_below(&state, 34);
+        bool strided = random_below(&state, 2);
+        fprintf(file, "%s %u", random_below(&state, 2) ? "load" : "store", width);
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            fprintf(file, " %u",
+                    width *
+                        (strided ? (first + lane * stride) % slots : random_below(&state, slots)));
+        fputc('\n', file);
+    }
+    return file && fclose(file) == 0;
+}
+
+static Cost measure_count(const Bench *bench, int requests, int runs)
+{
+    return write_requests(bench->scratch, requests)
+               ? measure_program(ARGUMENTS(bench->bankviz, "count", "--arch", "hopper"),
+                                 bench->scratch, runs)
+               : (Cost){0};
+}
+
+static void bench_count(Bench *bench)
+{
+    double ours = milliseconds(measure_count(bench, COUNT_REQUESTS, RUNS));
+    double theirs = milliseconds(measure_program(ARGUMENTS("wc", "-w"), bench->scratch, RUNS));
+    print_row(bench,
+              arena_format(&bench->arena, "count, 500,000 requests: %.0f ms; wc -w: %.0f ms", ours,
+                           theirs),
+              ours / theirs, "x", AT_MOST, 0.4);
+}
+
+static void bench_engine(Bench *bench)
+{
+    enum { DISTINCT = 16384, ROUNDS = 200 };
+    Address *addresses = memory_zeroed((size_t)DISTINCT * LANES, sizeof *addresses);
+    uint64_t state = 1, requests = 0;
+    for (size_t i = 0; i < (size_t)DISTINCT * LANES; i++)
+        addresses[i] = 4 * random_below(&state, 12288);
+    Arch arch = arch_default();
+    Rule rule = rule_for(&arch, (Op){.kind = OP_LOAD, .width = 4});
+    double least = INFINITY;
+    for (int run = 0; run < RUNS; run++) {
+        clock_t start = clock();
+        requests = 0;
+        for (size_t i = 0; i < (size_t)DISTINCT * ROUNDS; i++)
+            requests += request_count(&rule, addresses + i % DISTINCT * LANES).requests;
+        least = fmin(least, (double)(clock() - start) / CLOCKS_PER_SEC);
+    }
+    free(addresses);
+    print_row(bench, "the engine, random 4-byte requests", (double)requests / least * 1e-6, "M/s",
+              AT_LEAST, 10);
+}
+
+static void bench_report(Bench *bench)
+{
+    const char *program = bench->bankviz;
+    print_row(bench, "report, 4096 x 4096 transpose of doubles",
+              milliseconds(
+                  measure_program(ARGUMENTS(program, "report", DOUBLE_TRANSPOSE), NO_INPUT, RUNS)),
+              "ms", AT_MOST, 250);
+    print_row(bench, "report, 4096^3 matmul",
+              milliseconds(measure_program(ARGUMENTS(program, "report", MATMUL), NO_INPUT, RUNS)),
+              "ms", AT_MOST, 500);
+    print_row(bench, "report, 4096^3 matmul, --no-merge",
+              milliseconds(measure_program(ARGUMENTS(program, "report", MATMUL, "--no-merge"),
+                                           NO_INPUT, RUNS)),
+              "ms", AT_MOST, 500);
+}
+
+/* Appends the kernel and the flags that its first line gives, such as "// block=32,8 n=5". */
+static size_t add_kernel(Bench *bench, const char *path, const char **argv, size_t count)
+{
+    char line[200] = "//", *rest;
+    FILE *file = fopen(path, "r");
+    argv[count++] = path;
+    if (file && fgets(line, sizeof line, file))
+        for (char *word = strtok_r(line + 2, " \n", &rest); word && count < MOST_ARGUMENTS - 2;
+             word = strtok_r(NULL, " \n", &rest))
+            argv[count++] = arena_format(&bench->arena, "%s%s",
+                                         strncmp(word, "block=", 6) == 0 ? "--" : "-D", word);
+    if (file)
+        fclose(file);
+    return count;
+}
+
+static void bench_fix(Bench *bench)
+{
+    glob_t kernels;
+    glob("tests/data/kernels/*.cu", 0, NULL, &kernels);
+    for (size_t i = 0; i < kernels.gl_pathc; i++) {
+        const char *argv[MOST_ARGUMENTS] = {bench->bankviz, "fix"}, *path = kernels.gl_pathv[i];
+        size_t count = add_kernel(bench, path, argv, 2);
+        double merged = milliseconds(measure_program(argv, NO_INPUT, RUNS));
+        argv[count] = "--no-merge";
+        double written = milliseconds(measure_program(argv, NO_INPUT, RUNS));
+        print_row(bench, arena_format(&bench->arena, "fix, %s", strrchr(path, '/') + 1),
+                  isnan(merged) ? merged : MAX(merged, written), "ms", AT_MOST, 500);
+    }
+    globfree(&kernels);
+}
+
+static void bench_frames(Bench *bench, const char *name, const char *const *argv)
+{
+    Frames frames = measure_viewer(argv, RUNS);
+    double scale = frames.ok ? 1000 : NAN;
+    print_row(bench, arena_format(&bench->arena, "viewer, %s: first frame", name),
+              scale * frames.first_frame, "ms", AT_MOST, 50);
+    print_row(
+        bench,
+        arena_format(&bench->arena, "viewer, %s: slowest key (%s)", name, frames.slowest_key_name),
+        scale * frames.slowest_key, "ms", AT_MOST, 16);
+    print_row(bench, arena_format(&bench->arena, "viewer, %s: memory", name), frames.megabytes,
+              "MB", AT_MOST, 64);
+}
+
+static void bench_viewer(Bench *bench)
+{
+    const char *sgemm[MOST_ARGUMENTS] = {bench->bankviz};
+    add_kernel(bench, "tests/data/kernels/sgemm_plain.cu", sgemm, 1);
+    bench_frames(bench, "transpose", ARGUMENTS(bench->bankviz, "transpose"));
+    bench_frames(bench, "doubles", ARGUMENTS(bench->bankviz, DOUBLE_TRANSPOSE));
+    bench_frames(bench, "sgemm", sgemm);
+    bench_frames(bench, "matmul", ARGUMENTS(bench->bankviz, MATMUL));
+}
+
+static void print_growth(Bench *bench, const char *work, Cost small, Cost large)
+{
+    const double flat = 1.1, noise_megabytes = 1;
+    double scale = small.ok && large.ok ? 1 : NAN;
+    print_row(bench, arena_format(&bench->arena, "memory, %s", work), scale * small.megabytes, "MB",
+              AT_MOST, 64);
+    print_row(bench, "  at ten times the requests", scale * large.megabytes, "MB", AT_MOST,
+              fmin(64, ceil(flat * small.megabytes + noise_megabytes)));
+}
+
+static Cost measure_scatter(const Bench *bench, const char *grid, const char *rounds)
+{
+    return measure_program(
+        ARGUMENTS(bench->bankviz, "report", SCATTER, "--grid", grid, "-D", rounds), NO_INPUT, 1);
+}
+
+static void bench_memory(Bench *bench)
+{
+    print_growth(bench, "200,000 distinct requests in a grid",
+                 measure_scatter(bench, "100", "rounds=250"),
+                 measure_scatter(bench, "1000", "rounds=250"));
+    print_growth(bench, "200,000 distinct requests in one block",
+                 measure_scatter(bench, "1", "rounds=25000"),
+                 measure_scatter(bench, "1", "rounds=250000"));
+    Cost small = measure_count(bench, COUNT_REQUESTS / 10, 1);
+    print_growth(bench, "count on 50,000 requests", small, measure_count(bench, COUNT_REQUESTS, 1));
+}
+
+int main(int argc, char **argv)
+{
+    /* A child's peak memory includes its parent's, so the engine's arrays come last. */
+    static const struct {
+        const char *name;
+        void (*run)(Bench *bench);
+    } parts[] = {{"report", bench_report}, {"fix", bench_fix},     {"viewer", bench_viewer},
+                 {"memory", bench_memory}, {"count", bench_count}, {"engine", bench_engine}};
+    if (argc < 3)
+        return 2;
+    Bench bench = {.bankviz = argv[1], .scratch = argv[2]};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (argc == 3 || strcmp(argv[3], parts[i].name) == 0)
+            parts[i].run(&bench);
+    remove(bench.scratch);
+    arena_free(&bench.arena);
+    return bench.missed;
+}

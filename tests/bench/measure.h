@@ -1,0 +1,27 @@
+/* Timing other programs. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include <stdbool.h>
+
+typedef struct {
+    bool ok;
+    double seconds; /* of processor time, user and system */
+    double megabytes;
+} Cost;
+
+/* The least time and the most memory of some runs, in the C locale. A NULL ends `argv`; `input` is
+ * a file's path. */
+Cost measure_program(const char *const *argv, const char *input, int runs);
+
+/* Wall-clock seconds in a terminal of 120 x 40, each the least of some sessions. */
+typedef struct {
+    bool ok;
+    double first_frame, slowest_key;
+    const char *slowest_key_name;
+    double megabytes;
+} Frames;
+
+Frames measure_viewer(const char *const *argv, int sessions);
+
+#endif
