@@ -1,0 +1,202 @@
+#include "analysis/fix_patch.h"
+#include "support/sample.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(fix_patch, .timeout = 120);
+
+/* The patched text, or "refused:" and the lines to change. */
+static Text rewritten(const char *path, const char *source, const char *layout_text)
+{
+    Arena arena = {0};
+    Error error;
+    Document document = sample_document(&arena, path, source);
+    Overrides overrides = {.block = "32", .merge = SWITCH_OFF};
+    Analysis analysis = sample_analysis(&document, &overrides);
+    Layout *layouts = ARENA_ARRAY(&arena, Layout, analysis.model->arrays.count);
+    int array = model_find_array(analysis.model, "s");
+    cr_assert_geq(array, 0, "%s", source);
+    cr_assert(layout_parse(source_span(source_of_flag(&arena, "--layout", layout_text)), NULL,
+                           &layouts[array], &error));
+    overrides.layouts = settings_with(&arena, overrides.layouts, "s", layout_text);
+    Analysis promised = sample_analysis(&document, &overrides);
+    Fix fix = {layouts, &(FixChange){(size_t)array, "s", layout_text}, 1,
+               .totals = promised.totals->all};
+
+    Patch patch;
+    Text out = {0};
+    cr_assert(patch_make(&patch, &analysis, &fix, NULL, &error));
+    for (size_t i = 0; i < patch.obstacles.count; i++)
+        text_format(&out, "%s %d",
+                    i ? "" : "refused:", span_position(patch.obstacles.items[i].span).line);
+    if (patch.obstacles.count == 0) {
+        cr_expect(patch.as_promised, "%s", source);
+        edits_apply(&patch.files.items[0].edits, patch.files.items[0].source, &out);
+    }
+    patch_free(&patch);
+    analysis_free(&promised);
+    analysis_free(&analysis);
+    arena_free(&arena);
+    return out;
+}
+
+static void expect_in(const char *path, const char *source, const char *layout, const char *part)
+{
+    Text text = rewritten(path, source, layout);
+    cr_expect(strstr(text.bytes, part), "%s\nunder %s gives\n%s\nwithout\n%s", source, layout,
+              text.bytes, part);
+    text_free(&text);
+}
+
+static void expect(const char *source, const char *layout, const char *part)
+{
+    expect_in("k.cu", source, layout, part);
+}
+
+/* `above` is line 1, the declaration line 3, and `body` starts at line 4. */
+#define KERNEL(above, declaration, body)                                                           \
+    above "\n__global__ void k(float *o) { int t = threadIdx.x;\n" declaration "\n" body "\n}\n"
+#define TILE(above, body) KERNEL(above, "__shared__ float s[32][32];", body)
+#define FLAT(above, body) KERNEL(above, "__shared__ float s[1024];", body)
+#define NEVER "s[t][0] = 1; if (t > 99) "
+
+Test(fix_patch, each_layout_has_a_spelling_that_touches_the_promised_bytes)
+{
+    static const char *const layouts[] = {"pad 3",
+                                          "pad 2 every 64",
+                                          "pad 1 every 7",
+                                          "xor",
+                                          "rotate",
+                                          "swizzle 2 1 4",
+                                          "swizzle 2 0 -5",
+                                          "tma 64",
+                                          "triton 2 2 4",
+                                          "order 2 0 1",
+                                          "order 1 2 0 then pad 1",
+                                          "order 2 1 0 then xor",
+                                          "pad 1 then pad 4 every 136",
+                                          "map 511 - i"};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        expect(
+            KERNEL("#define W 8 + 8", "__shared__ float s[4][8][W];",
+                   "for (int j = 0; j < 16; j++) s[t / 8][t & 7][j] = s[j % 4][j >> 1][t % 16];"),
+            layouts[i], "__shared__ float s[");
+}
+
+Test(fix_patch, the_plain_layouts_read_as_a_person_would_write_them)
+{
+    expect(TILE("", "s[t][0] = 1;"), "pad 1", "s[32][32 + 1];\ns[t][0] = 1;");
+    expect(TILE("", "s[t][t / 2] = 1;"), "order 1 0", "s[t / 2][t] = 1;");
+    expect(TILE("", "s[t ^ 1][t / 2] = 1;"), "xor", "s[s_index((t ^ 1) * 32 + t / 2)] = 1;");
+    expect(KERNEL("struct P { float x, y; int n; };", "__shared__ P s[32];", "s[t].y = s[0].n;"),
+           "soa", "__shared__ float s_x[32], s_y[32]; __shared__ int s_n[32];\ns_y[t] = s_n[0];");
+}
+
+Test(fix_patch, uses_that_do_not_run_are_rewritten_too)
+{
+    expect(TILE("", NEVER "s[1][2] = 3;"), "xor", "s[s_index(1 * 32 + 2)] = 3;");
+    expect(FLAT("", "s[t] = 1;\n#if 0\ns[7] = 3;\n#endif"), "xor", "s[s_index(7)] = 3;");
+    expect(FLAT("#define AT(i) s[i]", "AT(t) = 1;"), "xor", "#define AT(i) s[s_index(i)]");
+    expect(FLAT("", "*(s + t) = 1; atomicAdd(s + 2 * t, 1);"), "xor",
+           "*(s + s_index(t)) = 1; atomicAdd(s + s_index(2 * t), 1);");
+}
+
+Test(fix_patch, other_things_of_the_same_name_are_left_alone)
+{
+    expect(FLAT("struct Q { int s[2]; }; __device__ int f(int *s) { return s[1]; }",
+                "Q q; q.s[1] = 0; s[t] = 1; // s[t]"),
+           "xor", "q.s[1] = 0; s[s_index(t)] = 1; // s[t]");
+    expect(FLAT("#define FIRST(s) s[1]", "s[t] = FIRST(o);"), "xor", "#define FIRST(s) s[1]");
+    expect(FLAT("__device__ int s_index;", "s[t] = 1;"), "xor", "s[s_index2(t)]");
+}
+
+Test(fix_patch, a_side_effect_happens_once)
+{
+    expect(TILE("", "int j = 0; s[j++][t] = 1; s[j++][t] = 2;"), "rotate",
+           "s[s_index((j++) * 32 + t)] = 1;");
+    expect(TILE("", "int j = 0;\ns[j++][j] = 1;"), "order 1 0", "refused: 3 5");
+}
+
+Test(fix_patch, an_address_that_is_used_where_it_points_is_safe)
+{
+    expect(TILE("", "*(float4 *)&s[t][4] = float4{};"), "swizzle 3 2 3", "&s[s_index(t * 32 + 4)]");
+    expect(TILE("", "float *p = &s[t][0]; *p = 1;"), "xor", "p = &s[s_index(");
+    expect(TILE("__device__ void set(float *p) { p[0] = 1; }", "set(&s[t][0]);"), "xor",
+           "set(&s[s_index(");
+    expect(TILE("", "o[0] = 3 & (int)s[t][0];"), "xor", "s_index(");
+}
+
+Test(fix_patch, pointers_that_reach_other_elements_get_their_lines_listed)
+{
+    expect(TILE("", "float *p = &s[0][0];\np[32 * t] = 1;"), "pad 1", "refused: 3 4 5");
+    expect(TILE("", "float *row = s[t];\nrow[1] = 1;"), "xor", "refused: 3 4 5");
+    expect(TILE("", NEVER "((float4 *)&s[0][0])[1] = float4{};"), "pad 4", "refused: 3 4");
+    expect(TILE("__device__ void two(float *p) { p[1] = 1; }", NEVER "two(&s[0][0]);"), "xor",
+           "refused: 1 3 4");
+    expect(TILE("#define NEXT(x) (&(x))[1]", NEVER "NEXT(s[0][0]) = 1;"), "xor", "refused: 1 3 4");
+    expect(TILE("__device__ float *id(float *p) { return p; }", NEVER "id(&s[0][0])[1] = 1;"),
+           "xor", "refused: 3 4");
+    expect(TILE("", NEVER "{ float &r = s[0][0]; (&r)[1] = 1; }"), "xor", "refused: 3 4");
+    expect(TILE("", "s[t][0] = sizeof(s);"), "pad 1", "refused: 3 4");
+    expect(TILE("", NEVER "{ unsigned a = __cvta_generic_to_shared(&s[0][0]);\n"
+                          "asm(\"st.shared.f32 [%0+4], %1;\" :: \"r\"(a), \"f\"(1.f)); }"),
+           "xor", "refused: 3 4 5");
+}
+
+Test(fix_patch, what_would_break_elsewhere_is_refused)
+{
+    expect(TILE("", NEVER "*(float4 *)&s[1][0] = float4{};"), "pad 1", "refused: 3 4");
+    expect(FLAT("#define AT(i) s[i]", "AT(t) = 1; }\n__device__ void f(float *s) { AT(1) = 2;"),
+           "xor", "refused: 1 3");
+    expect(FLAT("", "s[t] = 1;\n{ float s[2]; s[1] = 2; }"), "xor", "refused: 3 4 5");
+    expect(KERNEL("struct P { float x, y; };", "__shared__ P s[32];", "s[t] = P{1, 2};"), "soa",
+           "refused: 3 4");
+    expect(KERNEL("", "extern __shared__ float s[];",
+                  "extern __shared__ int same[];\ns[2 * t] = 1; if (t > 99) same[0] = 1;"),
+           "xor", "refused:");
+}
+
+Test(fix_patch, sizes_that_can_change_stay_right)
+{
+    expect(KERNEL("#define N 1024", "__shared__ float s[N];", "s[t] = 1;"), "xor",
+           "s[(N + 31) / 32 * 32];");
+    expect(KERNEL("#define N 1024", "__shared__ float s[N];", "s[t] = 1;"), "pad 1",
+           "s[N + N / 32];");
+    expect("template <class T = float> __global__ void k() {\n__shared__ T s[1024];\n"
+           "*(float4 *)&s[32 * threadIdx.x] = float4{}; }",
+           "swizzle 3 2 3", "static_assert(sizeof(s[0]) % 4 == 0,");
+}
+
+Test(fix_patch, a_dynamic_array_grows_with_its_launch)
+{
+    expect(KERNEL("", "extern __shared__ float s[];",
+                  "s[4 * t] = 1;") "void f(float *o) { k<<<1, 32, 128 * sizeof(float), 0>>>(o); }",
+           "pad 1", "128 * sizeof(float) + 128 * sizeof(float) / 32, 0>>>");
+    expect(KERNEL("", "extern __shared__ float s[];", "s[4 * t] = 1;"), "xor",
+           "// The launch must give s a multiple of 128 bytes.");
+}
+
+Test(fix_patch, opencl_gets_a_plain_function)
+{
+    expect_in("k.cl",
+              "__kernel void k(__global float *o) {\n__local float s[1024];\n"
+              "s[32 * get_local_id(0)] = 1; }",
+              "xor", "\nint s_index(unsigned i)");
+}
+
+#define ACCESS "accesses:\n  - load: s[tid]\n"
+
+Test(fix_patch, a_scenario_gets_its_layout_key)
+{
+    expect_in("s.yaml", "arrays:\n  s: {type: int, shape: [32]} # mine\n" ACCESS, "pad 1",
+              "  s: {type: int, shape: [32], layout: pad 1} # mine\n");
+    expect_in("s.yaml", "arrays:\n  s:\n    type: int # mine\n    shape:\n      - 32\n" ACCESS,
+              "xor", "    type: int # mine\n    layout: xor\n    shape:\n");
+    expect_in("s.yaml", "arrays:\n  s: {type: int, Layout: 'pad 2', shape: 32}\n" ACCESS,
+              "map i ^ (i >> 1 & 1)", "Layout: \"map i ^ (i >> 1 & 1)\", shape");
+    expect_in(
+        "s.yaml",
+        "grid: 1\ncode: |\n  __global__ void k() { __shared__ int s[32]; s[threadIdx.x] = 0; }\n",
+        "xor", "grid: 1\narrays: {s: {layout: xor}}\ncode:");
+}
