@@ -191,7 +191,7 @@ static bool read_items(Builder *builder, YamlNode *node, int depth)
     NodeList items = {0};
     bool ok;
     while ((ok = advance(builder)) && builder->event.type != end) {
-        YamlNode item;
+        YamlNode item = {0};
         if (!(ok = read_item(builder, node, &item, depth + 1)))
             break;
         VEC_PUSH(items, item);

@@ -143,7 +143,7 @@ Test(analysis_trace, a_cancelled_block_is_not_counted_twice)
     for (; !trace_count(trace, &(Watch){cancel_while_allowed, &allowed}, &error); cancels++)
         cr_assert_eq(error.kind, ERROR_CANCELLED);
     cr_expect_eq(cancels, 3);
-    cr_expect_eq(trace_totals(trace)->all.requests, 2 * 2 * 30000);
+    cr_expect_eq(trace_totals(trace)->all.requests, 2UL * 2 * 30000);
     trace_free(trace);
     model_free(model);
 }
@@ -158,7 +158,7 @@ Test(analysis_trace, a_huge_grid_of_like_blocks_is_held_as_one_bundle)
     size_t held;
     trace_held(analysis.trace, &held);
     cr_expect(held == 1 && trace_is_whole(analysis.trace));
-    cr_expect_eq(analysis.totals->all.wavefronts, 2 * 2 * UINT64_C(10000000000));
+    cr_expect_eq(analysis.totals->all.wavefronts, UINT64_C(10000000000) * 2 * 2);
     analysis_free(&analysis);
 
     cr_expect_not(analysis_run(&analysis, &document, &(Overrides){.grid = "2147483647,65535,65535"},

@@ -78,7 +78,7 @@ Test(cli_report, lanes_give_index_address_and_bank)
         json_of(RUN_BANKVIZ("report", COLUMN_READ, "--lanes", "--json", "--layout", "tile=pad 1"));
     json_t *access = json_array_get(json_object_get(root, "accesses"), 1);
     json_t *lane = json_array_get(json_object_get(access, "lanes"), 3);
-    cr_expect(number(lane, "index") == 96 && number(lane, "address") == 4 * 99 &&
+    cr_expect(number(lane, "index") == 96 && number(lane, "address") == 396 &&
               number(lane, "bank") == 3);
     json_decref(root);
 }
@@ -211,7 +211,7 @@ Test(cli_report, files_as_people_save_them_give_the_same_result)
     char *folder = scratch_create();
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         char *path = scratch_write_bytes(folder, "my file.yml", forms[i].bytes, forms[i].length);
-        cr_expect_eq(total(RUN_BANKVIZ("report", path, "--json"), "wavefronts"), 8 * 4 * 32);
+        cr_expect_eq(total(RUN_BANKVIZ("report", path, "--json"), "wavefronts"), 8L * 4 * 32);
         free(path);
         text_free(&forms[i]);
     }
