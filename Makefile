@@ -17,7 +17,7 @@ PROJECT_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(LDLIBS)
 
 MAIN := src/cli/main.c
 SOURCES := $(filter-out $(MAIN),$(wildcard src/*/*.c))
-ASSETS := $(sort $(wildcard scenarios/*/*.yaml themes/*.yaml))
+ASSETS := $(sort $(wildcard scenarios/*/*.yaml themes/*.yaml src/export/*.cu))
 TEST_SOURCES := $(wildcard tests/support/*.c tests/*/*_test.c)
 C_FILES := $(wildcard src/*/*.[ch] tests/*/*.[ch])
 

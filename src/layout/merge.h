@@ -17,7 +17,7 @@ typedef enum {
     DAMAGE_SPLIT, /* its bytes no longer follow each other */
 } Damage;
 
-enum { INSTRUCTION_MAX_MEMBERS = 16 };
+enum { INSTRUCTION_MAX_MEMBERS = 4 };
 
 /* One instruction of the whole block: a request for each warp with an active thread. */
 typedef struct {

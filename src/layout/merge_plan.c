@@ -19,6 +19,7 @@ typedef struct {
     uint32_t unknown;                  /* the addresses could lie this much further on; 0 if not */
     Entry entries[BUNDLE_MAX_MEMBERS]; /* in order of address */
     int count;
+    uint32_t addresses[BUNDLE_MAX_MEMBERS]; /* the same, by member */
 } Planner;
 
 /* Entries that lie within one aligned run of bytes. */
@@ -26,6 +27,13 @@ typedef struct {
     int first, count;
     uint32_t address, width;
 } Window;
+
+/* PTX's vectors hold four elements at most, and bytes are never joined. */
+static uint32_t widest_join(Op op)
+{
+    bool joins = (op.kind == OP_LOAD || op.kind == OP_STORE) && op.width > 1;
+    return joins ? MIN(WIDEST, INSTRUCTION_MAX_MEMBERS * (uint32_t)op.width) : op.width;
+}
 
 static uint32_t delta_of(const Planner *planner, int entry)
 {
@@ -52,20 +60,40 @@ static void list_entries(Planner *planner)
         if (planner->placed)
             address = placement_address(planner->merger->placement, address);
         sorted &= !planner->count || planner->entries[planner->count - 1].address <= address;
+        planner->addresses[m] = address;
         planner->entries[planner->count++] = (Entry){address, (uint16_t)m};
     }
     if (!sorted)
         qsort(planner->entries, (size_t)planner->count, sizeof(Entry), compare_entries);
 }
 
-/* Whether a compiler would make one access of the window's, given the alignment. */
+/* Stores are gathered only until one goes elsewhere: outside the widest access around them. */
+static bool is_interrupted(const Planner *planner, Window window)
+{
+    uint16_t first = UINT16_MAX, last = 0;
+    for (int i = window.first; i < window.first + window.count; i++) {
+        first = MIN(first, planner->entries[i].member);
+        last = MAX(last, planner->entries[i].member);
+    }
+    for (size_t m = first; m < last; m++)
+        if (!planner->bundle->members[m].redundant &&
+            (planner->addresses[m] ^ window.address) >= widest_join(planner->bundle->op))
+            return true;
+    return false;
+}
+
+/* Whether a compiler would make one access of the window's, given the alignment. Three loads of
+ * four are enough: it reads the fourth and ignores it. */
 static bool is_worth_joining(const Planner *planner, Window window)
 {
     const Entry *entries = planner->entries + window.first;
     for (int i = 1; i < window.count; i++)
         if (entries[i].address == entries[i - 1].address)
             return false;
-    return (uint32_t)window.count * planner->bundle->op.width == window.width;
+    int slots = (int)window.width / planner->bundle->op.width;
+    if (planner->bundle->op.kind == OP_LOAD)
+        return 2 * window.count > slots;
+    return window.count == slots && !is_interrupted(planner, window);
 }
 
 static bool proven_aligned(const Planner *planner, uint32_t width)
@@ -182,30 +210,22 @@ static void join(Planner *planner, int first, int end, uint32_t width)
 static void plan(Planner *planner)
 {
     const Bundle *bundle = planner->bundle;
-    bool joins = bundle->op.kind == OP_LOAD || bundle->op.kind == OP_STORE;
     memset(planner->merger->groups, 0, bundle->member_count * sizeof(MergeGroup));
     list_entries(planner);
-    join(planner, 0, planner->count, joins ? WIDEST : bundle->op.width);
+    join(planner, 0, planner->count, widest_join(bundle->op));
 }
 
 /* Whether a layout or an offset could change what is joined. */
 static bool is_rearranged(const Merger *merger)
 {
-    const PlacedArray *array = NULL;
     for (size_t m = 0; m < merger->bundle->member_count; m++) {
         const PlacedArray *own = merger_array(merger, m);
-        if (!own)
-            break;
-        if (own->table || own->safe_width < WIDEST ||
-            (array && own->base - own->start != array->base - array->start))
-            return true;
-        array = own;
-        if (m + 1 == merger->bundle->member_count)
-            return false;
+        for (size_t i = 0; i < merger->placement->count; i++) {
+            const PlacedArray *array = &merger->placement->arrays[i];
+            if ((array == own || !own) && (array->table || array->safe_width < WIDEST))
+                return true;
+        }
     }
-    for (size_t i = 0; i < merger->placement->count; i++)
-        if (merger->placement->arrays[i].table || merger->placement->arrays[i].safe_width < WIDEST)
-            return true;
     return false;
 }
 
