@@ -12,6 +12,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-o
 PROJECT_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -Isrc \
 	$(filter-out -D%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))) $(CPPFLAGS)
 TEST_FLAGS = -Itests -DBANKVIZ_BINARY='"$(BUILD)/sanitized/bankviz"' \
+	-DBANKVIZ_RELEASE_BINARY='"$(BUILD)/bankviz"' \
 	$(shell $(PKG_CONFIG) --cflags $(TEST_LIBRARIES))
 PROJECT_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(LDLIBS)
 
@@ -64,7 +65,9 @@ $(BUILD)/assets.c: src/tools/embed.sh $(BUILD)/assets.list $(ASSETS)
 	@sh src/tools/embed.sh $(ASSETS) >$@.tmp && mv $@.tmp $@
 
 # `make test ONLY='engine*/*'` runs the matching suites.
-test: $(BUILD)/sanitized/run-tests $(BUILD)/sanitized/bankviz
+# The tests of limits, in cli, run the release binary.
+test: $(BUILD)/sanitized/run-tests $(BUILD)/sanitized/bankviz \
+		$(if $(filter-out cli% *%,$(ONLY)),,$(BUILD)/bankviz)
 	$(BUILD)/sanitized/run-tests $(if $(ONLY),--filter '$(ONLY)')
 
 # `make lint FILES='src/base/*.c'` checks some files only.

@@ -35,6 +35,7 @@ struct Invocation {
     int operand_count;
     const char *values[FLAG_COUNT]; /* each flag's last argument, "" if it takes none, or NULL */
     Overrides overrides;
+    Overrides before_then; /* as they stood at --then */
 };
 
 /* Free the arena afterwards, whether it succeeds or not. */

@@ -53,6 +53,8 @@ const Flag flags[FLAG_COUNT] = {
                    COMPLETE_NOTHING},
     [FLAG_VIEW] = {"--view", NULL, "banks|memory|code|compare", "the view to show",
                    COMPLETE_CHOICES},
+    [FLAG_THEN] = {"--then", NULL, NULL, "the compare view takes the flags after this as changes",
+                   COMPLETE_NOTHING},
     [FLAG_AT_BLOCK] = {"--at-block", NULL, "X[,Y[,Z]]", "the block's index in the grid",
                        COMPLETE_NOTHING},
     [FLAG_ACCESS] = {"--access", NULL, "N", "the access, from 1 in source order (the worst)",

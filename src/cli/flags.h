@@ -34,6 +34,7 @@ typedef enum {
     /* A place in the viewer. */
     FLAG_STEP,
     FLAG_VIEW,
+    FLAG_THEN,
     FLAG_AT_BLOCK,
     FLAG_ACCESS,
     FLAG_WARP,

@@ -111,6 +111,9 @@ static bool apply_flag(Invocation *invocation, FlagId id, Error *error)
         return add_setting(invocation, id, &overrides->layouts, error);
     case FLAG_TYPE:
         return add_setting(invocation, id, &overrides->types, error);
+    case FLAG_THEN:
+        invocation->before_then = *overrides;
+        return true;
     case FLAG_MAX_STEPS:
         return invocation_number(invocation, id, &overrides->max_steps, error) &&
                (overrides->max_steps > 0 || error_set(error, "--max-steps must be at least 1"));

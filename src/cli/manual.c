@@ -143,9 +143,10 @@ Status command_manual(Invocation *invocation, Error *error)
 {
     (void)invocation;
     Text page = {0};
-    text_append(&page, ".TH BANKVIZ 1 \"\" \"bankviz " BANKVIZ_VERSION "\" \"User Commands\"\n"
-                       ".SH NAME\nbankviz \\- show and fix GPU shared-memory bank conflicts\n"
-                       ".SH SYNOPSIS\n.nf\n");
+    text_append(&page,
+                ".TH BANKVIZ 1 " BANKVIZ_DATE " \"bankviz " BANKVIZ_VERSION "\" \"User Commands\"\n"
+                ".SH NAME\nbankviz \\- show and fix GPU shared-memory bank conflicts\n"
+                ".SH SYNOPSIS\n.nf\n");
     for (const Command *command = commands; command->name; command++)
         append_usage(&page, command);
     text_format(&page, ".fi\n%s.SH COMMANDS\n", description);

@@ -88,14 +88,17 @@ static bool read_pick(const Invocation *invocation, Place *place, Error *error)
 static bool go_to_wavefront(const Invocation *invocation, App *app, Place place, Error *error)
 {
     const char *text = invocation->values[FLAG_WAVEFRONT];
-    if (text && strcasecmp(text, "last") == 0) {
+    bool last = text && strcasecmp(text, "last") == 0;
+    if (last)
         place.wavefront = INT_MAX;
-        return app_go(app, place, error);
-    }
-    if (!read_int(invocation, FLAG_WAVEFRONT, &place.wavefront, error) ||
-        !app_go(app, place, error))
+    else if (!read_int(invocation, FLAG_WAVEFRONT, &place.wavefront, error))
         return false;
-    if (text && app->wavefront < place.wavefront)
+    if (!app_go(app, place, error))
+        return false;
+    if (invocation->values[FLAG_WARP] && app_place(app).warp != place.warp)
+        return error_set(error, "warp %d is idle in this access, so it makes no request",
+                         place.warp);
+    if (text && !last && app->wavefront < place.wavefront)
         return error_set(error, "there is no wavefront %d: this request has %d", place.wavefront,
                          app->wavefront);
     return true;
@@ -107,8 +110,13 @@ bool place_flags_apply(const Invocation *invocation, App *app, Error *error)
         return true;
     if (!go_to_step(invocation, app, error) || !go_to_access(invocation, app, error))
         return false;
+    if (invocation->values[FLAG_THEN])
+        app_compare_with(app, &invocation->before_then);
     Place place = app_place(app);
-    place.hidden |= invocation->values[FLAG_HIDE_ANSWERS] != NULL;
+    if (invocation->values[FLAG_HIDE_ANSWERS]) {
+        place.hidden = true;
+        place.wavefront = 0;
+    }
     return read_view(invocation->values[FLAG_VIEW], &place, error) &&
            read_int(invocation, FLAG_WARP, &place.warp, error) &&
            invocation_number(invocation, FLAG_OCCURRENCE, &place.occurrence, error) &&

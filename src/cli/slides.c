@@ -66,13 +66,25 @@ static void append_document(const Document *document, Text *out)
     text_free(&word);
 }
 
+static void append_overrides(const App *app, Text *out)
+{
+    Text loaded = {0}, now = {0};
+    overrides_append_flags(&app->loaded.overrides, &loaded);
+    overrides_append_flags(&app->recipe.overrides, &now);
+    if (app->view == VIEW_COMPARE && strcmp(text_string(&loaded), text_string(&now)) != 0)
+        text_format(out, "%s --then", text_string(&loaded));
+    text_append(out, text_string(&now));
+    text_free(&loaded);
+    text_free(&now);
+}
+
 static void command_line(void *context, const App *app, Text *out)
 {
     (void)context;
     const Document *document = &app->recipe.document;
     text_append(out, "bankviz");
     append_document(document, out);
-    overrides_append_flags(&app->recipe.overrides, out);
+    append_overrides(app, out);
     if (strcmp(app->theme.name, THEME_DEFAULT) != 0) {
         text_append(out, " --theme");
         shell_append_word(out, app->theme.name);

@@ -1,6 +1,8 @@
 # make install, uninstall, dist and deb.
 
 PREFIX ?= /usr/local
+# Not every shell expands the ~ in PREFIX=~/.local.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man

@@ -103,6 +103,8 @@ bool app_open(App *app, const Recipe *recipe, Error *error);
 bool app_open_asking(App *app, const Recipe *recipe, Error *error);
 /* A path or a shipped scenario's name, likewise, with no overrides. */
 bool app_open_named(App *app, const char *name, Error *error);
+/* Makes the compare view take these for the overrides that the scenario was opened with. */
+void app_compare_with(App *app, const Overrides *overrides);
 /* Lists the shipped scenarios and this folder's files. The choice is opened with `overrides`. */
 void app_open_picker(App *app, const Overrides *overrides);
 

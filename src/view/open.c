@@ -29,6 +29,12 @@ bool app_open(App *app, const Recipe *recipe, Error *error)
     return true;
 }
 
+void app_compare_with(App *app, const Overrides *overrides)
+{
+    app->loaded.overrides = *overrides;
+    comparison_close(app->comparison);
+}
+
 typedef struct {
     Recipe recipe;
     const char *name; /* of the value asked for */

@@ -36,7 +36,7 @@ for file in man/man1/bankviz.1 bash-completion/completions/bankviz zsh/site-func
     doc/bankviz/LICENSE doc/bankviz/docs/install.md; do
     [ -s "$prefix/share/$file" ] || fail "share/$file was not installed"
 done
-mandoc -T lint -W error "$prefix/share/man/man1/bankviz.1"
+mandoc -T lint -W warning "$prefix/share/man/man1/bankviz.1"
 PATH="$prefix/bin:$PATH" sh "$top/tests/install/completions.sh" "$prefix/share"
 unpacked uninstall
 [ -z "$(find "$work/a stage" ! -type d)" ] || fail "uninstall left files behind"
