@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { ROOMY_HINTS_WIDTH = 118 };
+
 Role role_of_ways(uint64_t worst)
 {
     return worst > 1 ? ROLE_BAD : ROLE_GOOD;
@@ -295,11 +297,13 @@ void draw_key_hints(const App *app, Pen *pen)
         if (!binding->hint || (binding->group != KEYS_PROGRAM &&
                                hint_width(pen->canvas, binding) + kept > pen_room(pen)))
             continue;
+        if (binding->hint_needs_room && pen->area.width < ROOMY_HINTS_WIDTH)
+            continue;
         bool pauses = binding->run == play_toggle && app->playing;
         /* Of two letters, the first will do. */
         char letter[2] = {binding->name[0]};
         bool is_pair = binding->backward[0] && binding->forward[0] == binding->name[0];
         pen_hint(pen, binding->forward[0], is_pair ? letter : binding->name,
-                 pauses ? "stop" : binding->hint);
+                 pauses ? "pause" : binding->hint);
     }
 }

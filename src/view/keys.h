@@ -16,6 +16,7 @@ typedef struct {
     KeyNeeds needs;
     void (*act)(App *app, int direction);
     void (*run)(App *app); /* in place of `act`, for a key with no direction */
+    bool hint_needs_room;  /* it is left out on a narrow screen */
 } KeyBinding;
 
 /* The last entry has a NULL name. */

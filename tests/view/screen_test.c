@@ -1,0 +1,316 @@
+#include "base/hash.h"
+#include "support/viewer.h"
+#include "view/keys.h"
+#include "view/regions.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(view_screen, .timeout = 120);
+
+/* How many different lanes or banks can be clicked. */
+static int count_targets(Viewer *viewer, TargetKind kind, int limit)
+{
+    bool seen[ARCH_MAX_BANKS] = {0};
+    int count = 0;
+    viewer_screen(viewer);
+    for (int i = 0; i < viewer->canvas.width * viewer->canvas.height; i++) {
+        Target target = viewer->canvas.cells[i].target;
+        if (target.kind == kind && target.value < limit && !seen[target.value]) {
+            seen[target.value] = true;
+            count++;
+        }
+    }
+    return count;
+}
+
+Test(view_screen, a_conflict_says_who_waits_for_whom)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "2 * tid");
+    ASSERT_SHOWS(viewer, "hopper · 32 banks × 4 B · measured");
+    ASSERT_SHOWS(viewer, "wavefront 1 of 2 · 2-way");
+    ASSERT_SHOWS(viewer, "Lane 16 waits: it wants s[32], lane 0 has s[0], and both are in bank 0.");
+    ASSERT_SHOWS(viewer, "16 lanes queue while 16 of 32 banks are idle.");
+    ASSERT_SHOWS(viewer, "8 ●●●●●●●● 16 ○○○○○○○○");
+    viewer_press(viewer, PRESS_RIGHT);
+    ASSERT_SHOWS(viewer, "Replay 1 of 1 serves lanes 16–31.");
+    ASSERT_SHOWS(viewer, "2 wavefronts where 1 would do");
+    ASSERT_SHOWS(viewer, "16 ↻↻↻↻↻↻↻↻");
+    viewer_free(viewer);
+}
+
+Test(view_screen, a_clean_access_keeps_its_numbers_apart)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "tid ^ 1");
+    for (int plain = 0; plain < 2; plain++) {
+        viewer->canvas.plain = plain;
+        ASSERT_SHOWS(viewer, "1 0 3 2 5 4 7 6 9 8 11 10 13 12 15 14");
+        ASSERT_SHOWS(viewer, "17 16 19 18 21 20 23 22 25 24 27 26 29 28 31 30");
+    }
+    viewer_free(viewer);
+}
+
+Test(view_screen, the_window_follows_32_replays_with_the_queue_in_sight)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "32 * tid + 5");
+    for (int served = 1; served < 32; served++) {
+        Text row = {0}, depth = {0};
+        text_format(&row, "▶ %s %d · · · · ·", served == 1 ? "wavefront" : "replay", served);
+        text_format(&depth, "queue depth %d ", 32 - served);
+        ASSERT_SHOWS(viewer, text_string(&row));
+        ASSERT_SHOWS(viewer, text_string(&depth));
+        text_free(&row);
+        text_free(&depth);
+        viewer_press(viewer, PRESS_RIGHT);
+    }
+    ASSERT_SHOWS(viewer, "wavefront 32 of 32");
+    viewer_free(viewer);
+}
+
+Test(view_screen, every_bank_and_lane_is_there_at_80_by_24)
+{
+    static const struct {
+        const char *arch;
+        int banks, lanes;
+    } machines[] = {{"cdna4", 64, 64},
+                    {"gcn", 32, 64},
+                    {"tesla", 16, 32},
+                    {"{banks: 4, bank_bytes: 4, lanes: 4}", 4, 4},
+                    {"{banks: 33, bank_bytes: 4, lanes: 20}", 33, 20},
+                    {"{banks: 7, bank_bytes: 8, lanes: 5}", 7, 5}};
+    static const char *const indices[] = {"tid", "64 * tid"};
+    for (size_t i = 0; i < 2 * COUNT_OF(machines); i++) {
+        int banks = machines[i / 2].banks, lanes = machines[i / 2].lanes;
+        Viewer *viewer = viewer_of_index(machines[i / 2].arch, lanes, "float", indices[i % 2]);
+        cr_assert_eq(count_targets(viewer, TARGET_BANK, banks), banks, "%s", viewer_screen(viewer));
+        cr_assert_eq(count_targets(viewer, TARGET_LANE, lanes), lanes, "%s", viewer_screen(viewer));
+        viewer_free(viewer);
+    }
+}
+
+Test(view_screen, a_lane_stands_beneath_its_bank)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "3 * tid");
+    viewer_resize(viewer, 140, 24);
+    viewer_screen(viewer);
+    int y = 0, found = 0;
+    while (canvas_cell(&viewer->canvas, 3, y)->target.kind != TARGET_WAVEFRONT)
+        y++;
+    for (int x = 0; x < 140; x++) {
+        Target lane = canvas_cell(&viewer->canvas, x, y)->target;
+        if (lane.kind == TARGET_LANE) {
+            cr_assert_eq(canvas_cell(&viewer->canvas, x, y - 1)->target.value, 3 * lane.value % 32);
+            found++;
+        }
+    }
+    cr_assert_geq(found, 3 * 32, "cells widen");
+    viewer_free(viewer);
+}
+
+Test(view_screen, phases_are_not_replays)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "double", "tid");
+    ASSERT_SHOWS(viewer, "phase 2 of 2 · lanes 16–31 · clean");
+    ASSERT_SHOWS(viewer, "a phase is 16 lanes × 8 B");
+    ASSERT_SHOWS(viewer, "lane 0 differs from 1, and 0 from 2");
+    ASSERT_HIDES(viewer, "replay");
+    viewer_press(viewer, PRESS_RIGHT);
+    ASSERT_SHOWS(viewer, "Phase 2 is not a replay");
+    viewer_free(viewer);
+}
+
+Test(view_screen, paired_lanes_merge_and_broadcast)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float4", "tid / 2");
+    ASSERT_SHOWS(viewer, "so 4 phases merge into 2");
+    ASSERT_SHOWS(viewer, "Lanes 0 and 1 share s[0] in bank 0: a broadcast, not a conflict.");
+    ASSERT_SHOWS(viewer, "◆◆◆◆◆◆◆◆");
+    viewer_free(viewer);
+}
+
+Test(view_screen, an_idle_phase_that_costs_a_cycle_is_an_empty_row)
+{
+    Viewer *viewer = viewer_of_index("cdna2", 32, "float", "tid");
+    ASSERT_SHOWS(viewer, "no active lane, yet the cycle is spent");
+    viewer_free(viewer);
+}
+
+/* The column of the first cell of the memory view that shows the lane. */
+static int column_of_lane(Viewer *viewer, int lane)
+{
+    viewer_screen(viewer);
+    for (int i = 0; i < viewer->canvas.width * viewer->canvas.height; i++)
+        if (viewer->canvas.cells[i].target.kind == TARGET_LANE &&
+            viewer->canvas.cells[i].target.value == lane)
+            return i % viewer->canvas.width;
+    return -1;
+}
+
+Test(view_screen, padding_slants_the_rows)
+{
+    Viewer *viewer = viewer_of_file("tests/data/cases/column-read.yaml");
+    viewer_press(viewer, PRESS_TAB);
+    int first = column_of_lane(viewer, 0);
+    cr_assert_eq(column_of_lane(viewer, 3), first);
+    ASSERT_HIDES(viewer, "░");
+    viewer_type(viewer, "p");
+    for (int lane = 0; lane < 4; lane++)
+        cr_assert_eq(column_of_lane(viewer, lane), first + 2 * lane);
+    ASSERT_SHOWS(viewer, "░");
+    viewer_free(viewer);
+}
+
+Test(view_screen, the_code_view_counts_each_access_and_marks_the_hottest)
+{
+    Viewer *viewer = viewer_of_file("tests/data/cases/column-read.yaml");
+    viewer_type(viewer, "\t\t");
+    ASSERT_SHOWS(viewer, "requests wavefronts ideal conflicts worst");
+    ASSERT_SHOWS(viewer, "32 32 32 0 clean");
+    ASSERT_SHOWS(viewer, "▲ 10 load tile[threadIdx.x][threadIdx.y + j]");
+    ASSERT_SHOWS(viewer, "32 1,024 32 992 32-way");
+    ASSERT_SHOWS(viewer, "total 64 1,056 64 992 32-way");
+    viewer_free(viewer);
+}
+
+Test(view_screen, the_compare_view_has_before_after_and_every_architecture)
+{
+    Viewer *viewer = viewer_of_file("tests/data/cases/column-read.yaml");
+    viewer_press(viewer, PRESS_BACK_TAB);
+    ASSERT_SHOWS(viewer, "tesla 32/2 16-way");
+    ASSERT_SHOWS(viewer, "kepler 16/1 16-way");
+    ASSERT_SHOWS(viewer, "cdna3 64/2 32-way");
+    viewer_type(viewer, "p");
+    ASSERT_SHOWS(viewer, "hopper · pad off · 4,096 B hopper · pad 1 · 4,224 B");
+    ASSERT_SHOWS(viewer, "32 wavefronts, 32-way request 1 wavefront, clean");
+    for (int family = 0; family < ARCH_FAMILY_COUNT; family++)
+        ASSERT_SHOWS(viewer, arch_family(family).name);
+    viewer_free(viewer);
+}
+
+Test(view_screen, hidden_answers_show_in_no_view)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "8 * tid");
+    viewer_type(viewer, "H");
+    ASSERT_SHOWS(viewer, "31 s[248]");
+    for (int view = 0; view < VIEW_COUNT; view++) {
+        for (const char *key = "l+-\t"; *key; key++) {
+            ASSERT_HIDES(viewer, "-way");
+            ASSERT_HIDES(viewer, "clean");
+            ASSERT_HIDES(viewer, " of 8");
+            ASSERT_HIDES(viewer, "conflict");
+            viewer_press(viewer, *key);
+        }
+    }
+    viewer_type(viewer, "H");
+    ASSERT_SHOWS(viewer, "wavefront 1 of 8 · 8-way");
+    viewer_free(viewer);
+}
+
+Test(view_screen, help_has_every_key_at_80_by_24_and_no_key_has_two_meanings)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "tid");
+    viewer_type(viewer, "?");
+    for (const KeyBinding *a = key_bindings; a->name; a++) {
+        ASSERT_SHOWS(viewer, a->help);
+        for (const KeyBinding *b = key_bindings; b < a; b++)
+            for (int i = 0; i < 16; i++) {
+                int one = (i & 1 ? a->forward : a->backward)[i >> 1 & 1];
+                cr_assert(!one || one != (i & 4 ? b->forward : b->backward)[i >> 3], "%s", a->name);
+            }
+    }
+    viewer_free(viewer);
+}
+
+static void check_disjoint_within(const Rect *rects, size_t count, Rect within)
+{
+    for (size_t i = 0; i < count; i++) {
+        Rect inside = rect_intersection(rects[i], within);
+        cr_assert(rects[i].width >= 0 && rects[i].height >= 0);
+        cr_assert_eq(inside.width * inside.height, rects[i].width * rects[i].height);
+        for (size_t j = 0; j < i; j++) {
+            Rect shared = rect_intersection(rects[i], rects[j]);
+            cr_assert_eq(shared.width * shared.height, 0);
+        }
+    }
+}
+
+Test(view_screen, regions_never_overlap_at_any_size)
+{
+    for (int width = 0; width < 200; width += 13) {
+        for (int height = 0; height < 60; height++) {
+            Rect screen = {0, 0, width, height};
+            ScreenRegions s = regions_of_screen(screen);
+            ViewRegions v = regions_of_view(s.body, (ViewWishes){4, 2, 4, 9});
+            Rect all[] = {s.title,   s.tabs,    s.status, s.hints,  v.accesses,
+                          v.request, v.picture, v.lanes,  v.legend, v.explanation};
+            check_disjoint_within(all, COUNT_OF(all), screen);
+        }
+    }
+}
+
+static int random_key(uint64_t *seed)
+{
+    /* Neither q, which would end the walk, nor s, which would write a file. */
+    static const char letters[] = " \t\t\t\n\n\033\033][wWcg}{p+-xXaAmtv><PeulLbBiHT?CfnN0123,*";
+    uint32_t special = PRESS_CLICK - PRESS_UP + 1;
+    uint32_t choice = random_below(seed, sizeof letters - 1 + special + 3);
+    if (choice < sizeof letters - 1)
+        return letters[choice];
+    return (int)MIN(PRESS_CLICK, PRESS_UP + choice - (sizeof letters - 1));
+}
+
+static void walk_at_random(Viewer *viewer, uint64_t seed, int steps)
+{
+    for (int step = 0; step < steps; step++) {
+        if (step % 4 == 0) {
+            uint32_t scale = random_below(&seed, 3) ? 1 + random_below(&seed, 24) : 1;
+            viewer->canvas.ascii = random_below(&seed, 2);
+            viewer->canvas.plain = random_below(&seed, 2);
+            viewer_resize(viewer, 1 + (int)random_below(&seed, 9 * scale),
+                          1 + (int)random_below(&seed, 3 * scale));
+        }
+        viewer_resize(viewer, viewer->canvas.width, viewer->canvas.height);
+        app_draw(viewer->app, &viewer->canvas);
+        for (int i = 0; i < viewer->canvas.width * viewer->canvas.height; i++) {
+            uint32_t codepoint = viewer->canvas.cells[i].codepoint;
+            if (codepoint_is_control(codepoint) || (viewer->canvas.ascii && codepoint > '~'))
+                cr_assert_fail("U+%X at step %d", codepoint, step);
+        }
+        int key = random_key(&seed);
+        if (key == PRESS_CLICK)
+            app_handle(viewer->app,
+                       event_click(&viewer->canvas,
+                                   (int)random_below(&seed, (uint32_t)viewer->canvas.width),
+                                   (int)random_below(&seed, (uint32_t)viewer->canvas.height)));
+        else
+            viewer_press(viewer, key);
+        viewer_wait(viewer, 0.2);
+        app_work(viewer->app);
+        cr_assert(!viewer->app->quit &&
+                  viewer->app->wavefront <= viewer->app->schedule.wavefront_count);
+    }
+    viewer_free(viewer);
+}
+
+/* BANKVIZ_SEED=N makes other walks. */
+Test(view_screen, random_keys_at_random_sizes)
+{
+    static const char *const names[] = {"tests/data/cases/column-read.yaml",
+                                        "tests/data/cases/four-banks.yaml",
+                                        "tests/data/cases/struct-members.yaml",
+                                        "tests/data/cases/stride-two-grid.yaml",
+                                        "tests/data/cases/table-per-bank.yaml",
+                                        "ldmatrix",
+                                        "histogram",
+                                        "lesson-1"};
+    static const char *const machines[] = {"{banks: 1, bank_bytes: 1, lanes: 1}",
+                                           "{banks: 3, bank_bytes: 4, lanes: 64}",
+                                           "{banks: 1000, bank_bytes: 128, lanes: 7}"};
+    const char *chosen = getenv("BANKVIZ_SEED");
+    uint64_t seed = chosen ? strtoull(chosen, NULL, 10) : 1;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        walk_at_random(viewer_of_file(names[i]), random_next(&seed), 400);
+    for (size_t i = 0; i < COUNT_OF(machines); i++)
+        walk_at_random(viewer_of_index(machines[i], 40, "float4", "3 * tid"), random_next(&seed),
+                       300);
+}
