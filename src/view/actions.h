@@ -44,7 +44,10 @@ void play_change_speed(App *app, int direction);
 bool play_tick(App *app, double now);
 
 /* place.c */
-void place_ask(App *app);
+int place_warp_count(const Model *model);
+bool place_check(const Model *model, const Place *place, Error *error);
+/* Keeps the cursor's access, as far as the block has it. Call app_request_changed afterwards. */
+bool place_go_to_block(App *app, Dim3 block, Error *error);
 
 /* adjust_layout.c */
 void adjust_toggle_padding(App *app);
@@ -62,7 +65,8 @@ void adjust_choose_param(App *app);
 /* The one that adjust_param steps, or NULL. */
 const KernelParam *adjust_chosen_param(const App *app);
 
-/* edit.c, save.c, help.c */
+/* go_to.c, edit.c, save.c, help.c */
+void go_to_open(App *app);
 void edit_open(App *app);
 void save_scenario(App *app);
 void save_frame(App *app);

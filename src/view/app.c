@@ -148,6 +148,7 @@ static void click(App *app, Target target)
 void app_handle(App *app, Event event)
 {
     text_clear(&app->message);
+    app->wave_explained |= app->session.model && app->session.model->arch.vendor == VENDOR_AMD;
     Panel *panel = app->panels ? app->panels : app->guide;
     if (!panel || !panel->kind->handle(panel, app, event)) {
         if (event.key == PRESS_CLICK)
@@ -182,21 +183,24 @@ static void count_some(App *app)
         app_model_changed(app);
 }
 
-bool app_work(App *app)
+static bool work_for_panel(App *app)
 {
     Panel *panel = app->panels ? app->panels : app->guide;
-    bool worked = true;
-    if (session_needs_counting(&app->session) && !session_block_totals(&app->session))
-        count_some(app);
-    else if (panel && panel->kind->work && panel->kind->work(panel, app))
-        free_closed_panels(app);
-    else if (app->view == VIEW_COMPARE && comparison_place_next(app))
-        worked = true;
-    else if (session_needs_counting(&app->session))
-        count_some(app);
-    else
-        worked = app->view == VIEW_COMPARE && comparison_count(app, SLICE_SECONDS);
+    bool worked = panel && panel->kind->work && panel->kind->work(panel, app);
+    free_closed_panels(app);
     return worked;
+}
+
+/* What is nearest to the eye comes first: the block, a panel, the comparison, and then the grid. */
+bool app_work(App *app)
+{
+    bool counts = session_needs_counting(&app->session), compares = app->view == VIEW_COMPARE;
+    bool block_comes_first = counts && !session_block_totals(&app->session);
+    if (!block_comes_first && (work_for_panel(app) || (compares && comparison_place_next(app))))
+        return true;
+    if (counts)
+        count_some(app);
+    return counts || (compares && comparison_count(app, SLICE_SECONDS));
 }
 
 void app_settle(App *app)

@@ -90,7 +90,7 @@ struct App {
     Role message_role;
     enum { TROUBLE_NONE, TROUBLE_RELOAD, TROUBLE_COUNTING } trouble;
     Error trouble_error;
-    bool wave_explained;
+    bool wave_explained; /* a key has followed the first sight of an AMD GPU */
 };
 
 App *app_new(const Theme *theme);

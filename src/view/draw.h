@@ -24,8 +24,7 @@ void draw_legend(const Scene *scene, Canvas *canvas, Rect row);
 /* Each lane with the element that it wants: the question, without the answer. */
 void draw_wanted_elements(const Scene *scene, Canvas *canvas, Rect area);
 
-/* memory.c: the array with a column for each bank, and as its tile coloured by bank. The heights
- * are all that each could use. */
+/* memory_banks.c, memory_tile.c: the heights are all that each could use. */
 int memory_by_bank_height(const Scene *scene);
 int memory_tile_height(const Scene *scene);
 void draw_memory_by_bank(const Scene *scene, int gutter, Canvas *canvas, Rect area);

@@ -65,7 +65,7 @@ const KeyBinding key_bindings[] = {
     {KEYS_MOVE, {'w'}, {'W'}, "w W", "next, previous warp", NULL, NEEDS_REQUEST, .act = move_warp},
     {KEYS_MOVE, {'c'}, {0}, "c", "the worst conflict", NULL, NEEDS_SCENARIO, .run = move_to_worst},
     {KEYS_MOVE, {'g'}, {0}, "g", "go to a block, warp, iteration", NULL, NEEDS_SCENARIO,
-     .run = place_ask},
+     .run = go_to_open},
     {KEYS_MOVE, {'}'}, {'{'}, "} {", "play faster, slower", NULL, NEEDS_NOTHING,
      .act = play_change_speed},
 

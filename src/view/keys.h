@@ -14,9 +14,9 @@ typedef struct {
     const char *name, *help;     /* "a A", "next, previous architecture" */
     const char *hint;            /* a word for the screen's last row, or NULL */
     KeyNeeds needs;
+    bool hint_needs_room; /* it is left out on a narrow screen */
     void (*act)(App *app, int direction);
     void (*run)(App *app); /* in place of `act`, for a key with no direction */
-    bool hint_needs_room;  /* it is left out on a narrow screen */
 } KeyBinding;
 
 /* The last entry has a NULL name. */

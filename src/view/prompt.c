@@ -14,24 +14,28 @@ typedef struct {
     const char *complaint; /* shown in place of the help */
 } PromptPanel;
 
+static void submit(PromptPanel *self, App *app)
+{
+    const char *text = text_string(&self->editor.text);
+    Error error;
+    if (text[strspn(text, " ")] == '\0')
+        return;
+    if (self->prompt.accept(app, self->context, text, &error))
+        panel_close(app, &self->panel);
+    else
+        self->complaint = arena_format(&self->arena, "✗ %s%s%s", error.message,
+                                       error.hint[0] ? "; " : "", error.hint);
+}
+
 static bool handle(Panel *panel, App *app, Event event)
 {
     PromptPanel *self = (PromptPanel *)panel;
-    const char *text = text_string(&self->editor.text);
-    Error error;
-    if (event.key == PRESS_ESCAPE) {
+    if (event.key == PRESS_ESCAPE)
         panel_close(app, panel);
-    } else if (event.key != PRESS_ENTER) {
-        if (line_editor_press(&self->editor, event.key))
-            self->complaint = NULL;
-    } else if (text[strspn(text, " ")] == '\0') {
+    else if (event.key == PRESS_ENTER)
+        submit(self, app);
+    else if (line_editor_press(&self->editor, event.key))
         self->complaint = NULL;
-    } else if (self->prompt.accept(app, self->context, text, &error)) {
-        panel_close(app, panel);
-    } else {
-        self->complaint = arena_format(&self->arena, "✗ %s%s%s", error.message,
-                                       error.hint[0] ? "; " : "", error.hint);
-    }
     return true;
 }
 

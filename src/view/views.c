@@ -3,7 +3,7 @@
 
 enum { MAP_GUTTER = 8, GAP = 2, LEAST_MAP_ROWS = 4, ROOMY_MAP_ROWS = 10 };
 
-static void draw_explanation(const Scene *scene, Canvas *canvas, Rect area)
+static void draw_explanation(const App *app, const Scene *scene, Canvas *canvas, Rect area)
 {
     Explainer explainer = scene_explainer(scene);
     int wavefront = scene_wavefront(scene);
@@ -20,6 +20,10 @@ static void draw_explanation(const Scene *scene, Canvas *canvas, Rect area)
         explain_bank(&explainer, wavefront, scene->bank, &text);
     else
         explain_wavefront(&explainer, wavefront, &text);
+    if (scene->model->arch.vendor == VENDOR_AMD && !app->wave_explained)
+        text_append(
+            &text,
+            "\n(AMD calls a warp a wavefront. Here that is a wave; a wavefront is a cycle.)");
     if (canvas_wrapped_height(canvas, area.width, text_string(&text)) < area.height)
         canvas_rule(canvas, rect_cut_top(&area, 1), NULL);
     Pen pen = pen_at(canvas, area);
@@ -79,7 +83,7 @@ static void draw_around_picture(const App *app, const Scene *scene, const ViewRe
     draw_request_line(app, canvas, regions->request);
     draw_lanes(scene, canvas, regions->lanes);
     draw_legend(scene, canvas, regions->legend);
-    draw_explanation(scene, canvas, regions->explanation);
+    draw_explanation(app, scene, canvas, regions->explanation);
 }
 
 void draw_banks_view(const App *app, bool explains, Canvas *canvas, Rect body)
