@@ -43,7 +43,13 @@ count)
     ;;
 esac >"$folder/$name.dict"
 
-echo "Fuzzing $name. A finding goes to $folder/findings."
-exec "$folder/$name-fuzzer" -dict="$folder/$name.dict" -artifact_prefix="$folder/findings/$name-" \
-    -max_len=6000 -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=512 -close_fd_mask=3 \
-    -verbosity=0 -print_funcs=0 -print_final_stats=1 "$@" "$folder/corpus/$name" "$seeds" </dev/null
+log=$folder/$name.log
+echo "Fuzzing $name; the log is $log"
+if "$folder/$name-fuzzer" -dict="$folder/$name.dict" -artifact_prefix="$folder/findings/$name-" \
+    -max_len=6000 -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=512 -close_fd_mask=3 "$@" \
+    "$folder/corpus/$name" "$seeds" </dev/null >"$log" 2>&1; then
+    grep -E '^(Done|#[0-9]+.DONE)' "$log"
+else
+    grep -v '^#[0-9]' "$log" | tail -n 80
+    exit 1
+fi
