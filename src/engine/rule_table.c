@@ -89,6 +89,8 @@ static const RuleRow hopper[] = {
     {INCREMENT, 4, 4, 32, H100},
     {ATOMIC | COPY, 4, 4, 32, H100, .sharing = SHARING_NONE},
     {ATOMIC | COPY, 8, 8, 16, H100, .sharing = SHARING_NONE},
+    {COPY, 16, 16, 8, ASSUMED("measured on an H100 for .ca; .cg takes a path that is not modelled"),
+     .sharing = SHARING_NONE},
     {0},
 };
 

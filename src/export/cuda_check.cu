@@ -28,12 +28,17 @@ struct Prediction {
 
 // PREDICTIONS
 
-enum Kind { LOAD, STORE, ATOMIC, INCREMENT, LDMATRIX, LDMATRIX_TRANS, STMATRIX, STMATRIX_TRANS };
+enum Kind {
+    LOAD, STORE, ATOMIC, INCREMENT, COPY, LDMATRIX, LDMATRIX_TRANS, STMATRIX, STMATRIX_TRANS
+};
 
-const int LANES = 32, WARPS = 32, UNROLL = 8, ROUNDS = 8, TRIES = 3;
+const int LANES = 32, WARPS = 32, UNROLL = 8, ROUNDS = 16, TRIES = 3;
 const unsigned IDLE = 0xFFFFFFFF;
 const unsigned PERIOD = 256; // bytes after which every NVIDIA GPU's banks repeat
 const double TOLERANCE = 0.4; // of a wavefront
+
+// What cp.async copies. It stays in the L1 cache, so the banks set the time.
+__device__ __align__(128) char copied[LANES * 16];
 
 struct Words {
     unsigned x, y, z, w;
@@ -104,6 +109,13 @@ template <Kind kind, int size> __device__ __forceinline__ unsigned issue(unsigne
         MATRIX_READS(".trans.shared.b16");
     }
 #endif
+#if __CUDA_ARCH__ >= 800
+    if (kind == COPY)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address),
+                     "l"(__cvta_generic_to_global(copied + threadIdx.x % LANES * size)),
+                     "n"(size < 4 ? 4 : size)
+                     : "memory");
+#endif
 #if __CUDA_ARCH__ >= 900
     if (kind == STMATRIX) {
         MATRIX_WRITES(".shared.b16");
@@ -113,6 +125,15 @@ template <Kind kind, int size> __device__ __forceinline__ unsigned issue(unsigne
     }
 #endif
     return got.x + got.y + got.z + got.w;
+}
+
+// Returns once the warp's earlier requests are served: a load queues behind them.
+__device__ __forceinline__ unsigned drain(unsigned base)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    return issue<LOAD, 4>(base, Words{});
 }
 
 // One block, so that nothing else uses its multiprocessor's banks. It times a short and a long run
@@ -143,7 +164,8 @@ __global__ void __launch_bounds__(WARPS * LANES)
                 for (int i = 0; i < UNROLL; i++)
                     sum += issue<kind, size>(address += drift, values);
             }
-            sum += __syncthreads_or(sum & drift); // waits for the last reads too
+            __syncwarp();
+            sum += __syncthreads_or((sum + drain(base)) & drift);
             long long spent = clock64() - start;
             if (run % 2)
                 least_long = min(least_long, spent);
@@ -162,17 +184,18 @@ struct Instruction {
 };
 
 #define PLAIN(name, kind, bytes) {name " " #bytes, {time_requests<kind, bytes>, 0, 0}}
+#define ASYNC(bytes) {"cp.async " #bytes, {time_requests<COPY, bytes>, 80, 0}}
 #define MATRIX(name, kind, arch, count)                                                            \
     {name ".x" #count " 16", {time_requests<kind, count>, arch, 8 * count}},                       \
     {name ".x" #count ".trans 16", {time_requests<kind##_TRANS, count>, arch, 8 * count}}
 
-// cp.async is left out: its global read sets its time.
 const std::map<std::string, Instruction> INSTRUCTIONS = {
     PLAIN("load", LOAD, 1), PLAIN("load", LOAD, 2), PLAIN("load", LOAD, 4),
     PLAIN("load", LOAD, 8), PLAIN("load", LOAD, 16),
     PLAIN("store", STORE, 1), PLAIN("store", STORE, 2), PLAIN("store", STORE, 4),
     PLAIN("store", STORE, 8), PLAIN("store", STORE, 16),
     PLAIN("atomic", ATOMIC, 4), PLAIN("atomic", ATOMIC, 8), PLAIN("atomic.inc", INCREMENT, 4),
+    ASYNC(4), ASYNC(8), ASYNC(16),
     MATRIX("ldmatrix", LDMATRIX, 75, 1), MATRIX("stmatrix", STMATRIX, 90, 1),
     MATRIX("ldmatrix", LDMATRIX, 75, 2), MATRIX("stmatrix", STMATRIX, 90, 2),
     MATRIX("ldmatrix", LDMATRIX, 75, 4), MATRIX("stmatrix", STMATRIX, 90, 4),

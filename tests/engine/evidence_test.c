@@ -43,6 +43,17 @@ Test(engine_evidence, every_request_measured_on_an_h100_is_exact)
     cr_expect_leq(other_ideals, 3);
 }
 
+Test(engine_evidence, cached_16_byte_copies_on_an_h100_are_exact)
+{
+    Table table;
+    Rule rule = rule_named("hopper", "cp.async", 16);
+    for (table_open(&table, "tests/data/h100-copies.tsv"); table_next(&table);) {
+        Lanes lanes = lanes_listed(table_text(&table, "addresses"));
+        check_row(&table, &rule, &lanes);
+    }
+    cr_expect_eq(table.line - 1, 40);
+}
+
 Test(engine_evidence, every_published_request_is_exact)
 {
     Table table;
