@@ -6,8 +6,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* An idle phase saves wavefronts but no time, except in a copy. */
 static int count_phases(const Rule *rule, const Address *addresses)
 {
+    if (rule->op.kind == OP_CP_ASYNC)
+        return 0;
     bool paired = rule->pairs && (request_unpaired_lane(rule, addresses, 1) < 0 ||
                                   request_unpaired_lane(rule, addresses, 2) < 0);
     return rule->parts * rule_phase_count(rule, paired);
