@@ -3,8 +3,7 @@ about: Buy your way out of random lookups, with no more copies than it takes.
 arch: tesla
 block: 32
 params: {COPIES: 1}
-data:
-  state: (i + 1) * (i + 77) * 2654435761u
+data: {state: random}
 arrays:
   table: {type: uint32_t, shape: [64, COPIES]}
 accesses:

@@ -1,6 +1,6 @@
 #include "scenario/save.h"
 #include "support/program.h"
-#include "support/student.h"
+#include "support/viewer.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static const struct {
 };
 
 /* As `s` would save it. */
-static void check_handed_in(const Student *student, const char *exercise)
+static void check_handed_in(const Viewer *student, const char *exercise)
 {
     const App *app = student->app;
     char *folder = scratch_create();
@@ -44,19 +44,19 @@ static void check_handed_in(const Student *student, const char *exercise)
 
 Test(exercise, each_is_solved_with_the_keys_and_leads_to_the_next)
 {
-    Student student = student_open("exercise-1");
+    Viewer *student = viewer_of_file("exercise-1");
     for (size_t i = 0; i < COUNT_OF(solutions); i++) {
-        cr_assert(student_is_in(&student, solutions[i].name));
-        cr_expect(student_sees(&student, "Not yet"), "%s", student_look(&student));
-        student_type(&student, "\n");
-        student_type(&student, solutions[i].too_few_keys);
-        cr_expect(student_sees(&student, "Not yet"), "%s", student_look(&student));
-        student_type(&student, solutions[i].rest);
-        cr_assert(student_sees(&student, "Solved"), "%s", student_look(&student));
-        check_handed_in(&student, solutions[i].name);
-        student_type(&student, "\n");
+        cr_assert_str_eq(student->app->loaded.document.name, solutions[i].name);
+        ASSERT_SHOWS(student, "Not yet");
+        viewer_type(student, "\n");
+        viewer_type(student, solutions[i].too_few_keys);
+        ASSERT_SHOWS(student, "Not yet");
+        viewer_type(student, solutions[i].rest);
+        ASSERT_SHOWS(student, "Solved");
+        check_handed_in(student, solutions[i].name);
+        viewer_type(student, "\n");
     }
-    student_free(&student);
+    viewer_free(student);
 
     ShippedScenario shipped;
     size_t exercises = 0;
@@ -67,13 +67,13 @@ Test(exercise, each_is_solved_with_the_keys_and_leads_to_the_next)
 
 Test(exercise, the_panel_gives_hints_and_refuses_another_machine)
 {
-    Student student = student_open("exercise-1");
-    cr_expect(student_sees(&student, "no conflicts, in at most 4,224 bytes"));
-    student_type(&student, "n");
-    cr_expect(student_sees(&student, "Hint: Every row"));
-    student_type(&student, "pa");
-    cr_expect(student_sees(&student, "must stay hopper"), "%s", student_look(&student));
-    student_type(&student, "u");
-    cr_expect(student_sees(&student, "Solved"));
-    student_free(&student);
+    Viewer *student = viewer_of_file("exercise-1");
+    ASSERT_SHOWS(student, "no conflicts, in at most 4,224 bytes");
+    viewer_type(student, "n");
+    ASSERT_SHOWS(student, "Hint: Every row");
+    viewer_type(student, "pa");
+    ASSERT_SHOWS(student, "must stay hopper");
+    viewer_type(student, "u");
+    ASSERT_SHOWS(student, "Solved");
+    viewer_free(student);
 }

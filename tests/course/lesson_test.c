@@ -1,8 +1,7 @@
 #include "analysis/answer.h"
 #include "base/file.h"
 #include "scenario/lesson.h"
-#include "support/program.h"
-#include "support/student.h"
+#include "support/viewer.h"
 #include "view/guide.h"
 
 #include <criterion/criterion.h>
@@ -30,39 +29,42 @@ static const struct {
     {"lesson-9", {"2", "300", "2"}},
 };
 
+static bool is_in(const Viewer *student, const char *name)
+{
+    return strcmp(student->app->loaded.document.name, name) == 0;
+}
+
 /* Presses Enter until the step is over. */
-static void read_step(Student *student, const char *name, int step, int most_pages)
+static void read_step(Viewer *student, const char *name, int step, int most_pages)
 {
     int pages = 0;
-    for (; student_is_in(student, name) && guide_step(student->app) == step;
-         student_type(student, "\n")) {
-        cr_assert_leq(++pages, most_pages, "%s, step %d does not fit", name, step);
-        cr_assert_not(student_sees(student, "cannot be shown"), "%s", student_look(student));
+    for (; is_in(student, name) && guide_step(student->app) == step; viewer_type(student, "\n")) {
+        cr_expect_leq(++pages, most_pages, "%s, step %d does not fit", name, step);
+        ASSERT_HIDES(student, "cannot be shown");
     }
 }
 
 static void take_course(bool rightly)
 {
-    Student student = student_open("lesson-1");
+    Viewer *student = viewer_of_file("lesson-1");
     for (size_t i = 0; i < COUNT_OF(course); i++) {
         const char *name = course[i].name, *const *answer = course[i].answers;
-        cr_assert(student_is_in(&student, name), "%s does not follow", name);
-        for (int step = 1; student_is_in(&student, name); step++) {
-            bool asks = student_sees(&student, "· predict");
+        cr_assert(is_in(student, name), "%s does not follow", name);
+        for (int step = 1; is_in(student, name); step++) {
+            bool asks = strstr(viewer_screen(student), "· predict") != NULL;
             if (asks) {
                 cr_assert(*answer, "%s asks more", name);
-                student_type(&student, rightly ? *answer : "63");
-                student_type(&student, "\n");
+                viewer_type(student, rightly ? *answer : "63");
+                viewer_type(student, "\n");
                 answer++;
-                cr_expect(student_sees(&student, rightly ? "Right" : "No, the answer is"), "%s",
-                          student_look(&student));
+                ASSERT_SHOWS(student, rightly ? "Right" : "No, the answer is");
             }
-            read_step(&student, name, step, asks && !rightly ? 2 : 1);
+            read_step(student, name, step, asks && !rightly ? 2 : 1);
         }
         cr_expect_null(*answer, "%s asks less", name);
     }
-    cr_expect(student_is_in(&student, "exercise-1"));
-    student_free(&student);
+    cr_expect(is_in(student, "exercise-1"));
+    viewer_free(student);
 }
 
 Test(lesson, the_course_accepts_the_right_answers)
@@ -132,8 +134,8 @@ Test(lesson, the_prose_is_true)
         {"lesson-9", 6, "access conflicts", 0},
     };
     for (size_t i = 0; i < COUNT_OF(claims); i++) {
-        Student student = student_open(claims[i].name);
-        App *app = student.app;
+        Viewer *student = viewer_of_file(claims[i].name);
+        App *app = student->app;
         Quantity quantity;
         Answer answer;
         Error error = {0};
@@ -145,7 +147,7 @@ Test(lesson, the_prose_is_true)
                   answer_find(&scene, &quantity, &answer, &error));
         cr_expect_eq(answer, claims[i].value, "%s, step %d: %s is %d", claims[i].name,
                      claims[i].step, claims[i].quantity, (int)answer);
-        student_free(&student);
+        viewer_free(student);
     }
 }
 
@@ -169,59 +171,45 @@ static const char teachers_lesson[] = "block: 32\n"
                                       "  - {params: {n: 2}, ask: lanes in bank 2}\n"
                                       "  - {arch: nonesuch, say: Never shown.}\n";
 
-static Student student_of_text(const char *folder, const char *text)
-{
-    char *path = scratch_write(folder, "own.yaml", text);
-    Student student = student_open(path);
-    free(path);
-    return student;
-}
-
 Test(lesson, no_key_gives_the_answer_away)
 {
-    char *folder = scratch_create();
-    Student student = student_of_text(folder, teachers_lesson);
-    char *asked = memory_copy_string(student_look(&student));
+    Viewer *student = viewer_of_text("own.yaml", teachers_lesson);
+    char *asked = memory_copy_string(viewer_screen(student));
     cr_expect(!strstr(asked, "-way") && !strstr(asked, "of 16") && !strstr(asked, "15"), "%s",
               asked);
-    student_type(&student, "\tHpaxcvfegm>");
-    app_handle(student.app, (Event){.key = PRESS_RIGHT});
-    cr_expect_str_eq(student_look(&student), asked);
-    student_type(&student, "\n");
-    cr_expect(student_sees(&student, "Type a number") && student_sees(&student, "· predict"));
+    viewer_type(student, "\tHpaxcvfegm>");
+    app_handle(student->app, (Event){.key = PRESS_RIGHT});
+    cr_expect_str_eq(viewer_screen(student), asked);
+    viewer_type(student, "\n");
+    ASSERT_SHOWS(student, "Type a number");
+    ASSERT_SHOWS(student, "· predict");
     free(asked);
-    student_free(&student);
-    scratch_remove(folder);
+    viewer_free(student);
 }
 
 Test(lesson, a_wrong_answer_gets_the_reason)
 {
-    char *folder = scratch_create();
-    Student student = student_of_text(folder, teachers_lesson);
-    student_type(&student, "15\n");
-    cr_expect(student_sees(&student, "the answer is 16") &&
-                  student_sees(&student, "replays only") &&
-                  student_sees(&student, "s[0], s[32], s[64]"),
-              "%s", student_look(&student));
-    student_type(&student, "\n1 2\n");
-    cr_expect(student_sees(&student, "Lane 2 wants s[4]") &&
-                  student_sees(&student, "Lane 17 wants s[34]"),
-              "%s", student_look(&student));
-    student_type(&student, "\n");
-    cr_expect(student_sees(&student, "cannot be shown") && student_sees(&student, "nonesuch"), "%s",
-              student_look(&student));
-    student_type(&student, "N17, 1\n");
-    cr_expect(student_sees(&student, "Right"), "%s", student_look(&student));
-    student_type(&student, "\n\n");
-    cr_expect(student_sees(&student, "0 of 2 predictions"), "%s", student_look(&student));
-    cr_expect_eq(guide_step(student.app), 0);
-    student_free(&student);
-    scratch_remove(folder);
+    Viewer *student = viewer_of_text("own.yaml", teachers_lesson);
+    viewer_type(student, "15\n");
+    ASSERT_SHOWS(student, "the answer is 16");
+    ASSERT_SHOWS(student, "replays only");
+    ASSERT_SHOWS(student, "s[0], s[32], s[64]");
+    viewer_type(student, "\n1 2\n");
+    ASSERT_SHOWS(student, "Lane 2 wants s[4]");
+    ASSERT_SHOWS(student, "Lane 17 wants s[34]");
+    viewer_type(student, "\n");
+    ASSERT_SHOWS(student, "cannot be shown");
+    ASSERT_SHOWS(student, "nonesuch");
+    viewer_type(student, "N17, 1\n");
+    ASSERT_SHOWS(student, "Right");
+    viewer_type(student, "\n\n");
+    ASSERT_SHOWS(student, "0 of 2 predictions");
+    cr_expect_eq(guide_step(student->app), 0);
+    viewer_free(student);
 }
 
 Test(lesson, long_text_is_read_page_by_page)
 {
-    char *folder = scratch_create();
     Text text = {0};
     text_append_bytes(&text, teachers_lesson,
                       (size_t)(strstr(teachers_lesson, "  - {") - teachers_lesson));
@@ -229,26 +217,27 @@ Test(lesson, long_text_is_read_page_by_page)
     for (int i = 0; i < 80; i++)
         text_append(&text, " word");
     text_append(&text, " last.\n");
-    Student student = student_of_text(folder, text_string(&text));
-    cr_expect(student_sees(&student, "First") && !student_sees(&student, "last.") &&
-              student_sees(&student, "read on"));
-    student_type(&student, "\n");
-    cr_expect(student_sees(&student, "last.") && !student_sees(&student, "First"), "%s",
-              student_look(&student));
-    student_free(&student);
+    Viewer *student = viewer_of_text("own.yaml", text_string(&text));
+    ASSERT_SHOWS(student, "First");
+    ASSERT_HIDES(student, "last.");
+    ASSERT_SHOWS(student, "read on");
+    viewer_type(student, "\n");
+    ASSERT_SHOWS(student, "last.");
+    ASSERT_HIDES(student, "First");
+    viewer_free(student);
     text_free(&text);
-    scratch_remove(folder);
 }
 
 Test(lesson, every_stage_is_drawn_at_any_size)
 {
-    Student student = student_open("lesson-9");
-    for (int stage = 0; stage < 2; stage++, student_type(&student, "n")) {
+    Viewer *student = viewer_of_file("lesson-9");
+    for (int stage = 0; stage < 2; stage++, viewer_type(student, "n")) {
         for (int size = 1; size < 40; size++) {
-            canvas_resize(&student.canvas, size * size % 97 + 1, size);
-            app_draw(student.app, &student.canvas);
+            canvas_resize(&student->canvas, size * size % 97 + 1, size);
+            app_draw(student->app, &student->canvas);
         }
-        cr_expect(student_sees(&student, "step 1 of"));
+        viewer_resize(student, 80, 24);
+        ASSERT_SHOWS(student, "step 1 of");
     }
-    student_free(&student);
+    viewer_free(student);
 }
