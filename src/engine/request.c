@@ -95,28 +95,42 @@ static void tally_by_search(Columns columns, const Address *addresses, int count
     }
 }
 
-/* The same, for addresses that a real GPU can have. Every lane signs its unit, and the lane whose
- * name stays counts it. Only signed entries are read, so the table needs no clearing. Returns the
- * number of active lanes. */
+/* Each lane's unit in 16 bits, and IDLE_UNIT for idle lanes. False if they do not fit. */
+ALWAYS_INLINE bool find_units(Columns columns, const Address *addresses, int count, uint32_t *units,
+                              uint32_t *idle)
+{
+    uint32_t all = 0;
+    for (int i = 0; i < count; i++) {
+        units[i] = (addresses[i] & columns.unit_mask) >> columns.unit_bits;
+        all |= units[i];
+    }
+    if (all <= IDLE_UNIT)
+        return true;
+    all = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t is_idle = -(uint32_t)(addresses[i] == ADDRESS_IDLE);
+        all |= (units[i] + 1) & ~is_idle;
+        units[i] = (units[i] | is_idle) & IDLE_UNIT;
+        *idle -= is_idle;
+    }
+    return all <= IDLE_UNIT;
+}
+
+/* The same as tally_by_search, and quicker for addresses that a real GPU can have. Every lane signs
+ * its unit, and the lane whose name stays counts it. Only signed entries are read, so the table
+ * needs no clearing. Returns the number of active lanes. */
 ALWAYS_INLINE unsigned tally(Columns columns, const Address *addresses, int count, uint8_t *depth)
 {
     uint8_t signer[IDLE_UNIT + 1];
-    uint32_t units[LIMIT_LANES], idle = 0, beyond = 0;
-    for (int i = 0; i < count; i++) {
-        uint32_t is_idle = -(uint32_t)(addresses[i] == ADDRESS_IDLE);
-        uint32_t unit = (addresses[i] & columns.unit_mask) >> columns.unit_bits;
-        units[i] = (unit | is_idle) & IDLE_UNIT;
-        beyond |= (unit + 1) & ~is_idle;
-        idle -= is_idle;
-    }
-    if (beyond > IDLE_UNIT) {
+    uint32_t units[LIMIT_LANES], idle = 0;
+    if (!find_units(columns, addresses, count, units, &idle)) {
         tally_by_search(columns, addresses, count, depth);
         return (unsigned)count - idle;
     }
-#pragma GCC unroll 32
+#pragma GCC unroll 8
     for (int i = 0; i < count; i++)
         signer[units[i]] = (uint8_t)i;
-#pragma GCC unroll 32
+#pragma GCC unroll 8
     for (int i = 0; i < count; i++)
         deepen(columns, depth, units[i], signer[units[i]] == (uint8_t)i);
     if (idle)
