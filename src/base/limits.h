@@ -9,6 +9,7 @@ enum {
     LIMIT_SPLIT_PIECES = 4096, /* values with commas between them in one YAML text */
     LIMIT_NESTING = 200,    /* brackets, statements, operators and macro calls within each other */
     LIMIT_TOKENS = 2000000, /* read from files and made by macros, together */
+    LIMIT_PROGRAM_BYTES = 160 << 20, /* the syntax tree */
     LIMIT_INCLUDE_DEPTH = 32,
     LIMIT_CALL_DEPTH = 64,
     LIMIT_ARRAYS = 120,

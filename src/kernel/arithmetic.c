@@ -1,0 +1,406 @@
+#include "kernel/arithmetic.h"
+
+#include "kernel/drift.h"
+#include "kernel/integer.h"
+#include "kernel/unknown.h"
+
+#include <math.h>
+
+int value_derive(Machine *m, Value *result, const Type *type, const Value *a, const Value *b,
+                 int64_t **numbers)
+{
+    bool is_constant = !a->form.base && !b->form.base && !a->lanes && !b->lanes;
+    *result = (Value){.type = type,
+                      .form = is_constant ? form_constant(0) : unknown_form(m),
+                      .drift = drift_tangle(a->drift, b->drift),
+                      .unknown = unknown_either(m, a->unknown, b->unknown)};
+    *numbers = &result->scalar;
+    if (!a->lanes && !b->lanes)
+        return 1;
+    result->lanes = *numbers = machine_temporary(m);
+    return m->threads;
+}
+
+static double round_to(const Type *type, double real)
+{
+    return type->scalar == SCALAR_DOUBLE ? real : (double)(float)real;
+}
+
+/* Out of range it saturates, as a GPU does. */
+static int64_t real_to_integer(const Type *type, double real)
+{
+    if (type->scalar == SCALAR_BOOL)
+        return real != 0;
+    int64_t most =
+        type->size >= 8 ? INT64_MAX : (int64_t)(integer_kept_bits(type) - integer_sign_bit(type));
+    int64_t least = type->is_unsigned ? 0 : -most - 1;
+    if (isnan(real))
+        return 0;
+    return real >= (double)most ? most : real <= (double)least ? least : (int64_t)real;
+}
+
+static Value convert_floating(Machine *m, const Value *value, const Type *to)
+{
+    bool too_narrow = to->kind == TYPE_FLOATING && to->scalar < SCALAR_FLOAT;
+    if (value->unknown || too_narrow || value->type->kind > TYPE_FLOATING)
+        return unknown_varying(m, to, value->unknown ? value->unknown : ORIGIN_FLOATING);
+    Value result;
+    int64_t *numbers;
+    int count = value_derive(m, &result, to, value, value, &numbers);
+    for (int i = 0; i < count; i++) {
+        int64_t number = value_at(value, i);
+        double real = value->type->kind == TYPE_FLOATING    ? bits_real(number)
+                      : value->type->scalar == SCALAR_ULONG ? (double)(uint64_t)number
+                                                            : (double)number;
+        numbers[i] =
+            to->kind == TYPE_FLOATING ? real_bits(round_to(to, real)) : real_to_integer(to, real);
+    }
+    result.form.offset = result.form.base ? 0 : result.scalar;
+    return result;
+}
+
+static bool holds_every_value_of(const Type *to, const Type *from)
+{
+    return to->size == 8 || (to->size > from->size && (from->is_unsigned || !to->is_unsigned));
+}
+
+Value value_convert(Machine *m, Value value, const Type *to)
+{
+    const Type *from = value.type;
+    if (from == to || !type_is_scalar(to))
+        return value;
+    if (from->kind >= TYPE_FLOATING || to->kind == TYPE_FLOATING) {
+        Value result =
+            from->kind == TYPE_OPAQUE && value.unknown && m->origins.items[value.unknown].missing
+                ? unknown_uniform(m, to, value.unknown)
+                : convert_floating(m, &value, to);
+        result.from_shared = false;
+        return result;
+    }
+    if (to->scalar == SCALAR_BOOL)
+        return value_binary(m, W_NOT_EQUAL, value, value_constant(from, 0), NULL);
+    if (drift_dimensions(value.drift))
+        value.drift = drift_convert(m, &value, to);
+    value.type = to;
+    if (holds_every_value_of(to, from))
+        return value;
+    value.scalar = integer_wrap(to, value.scalar);
+    if (value.lanes) {
+        int64_t *lanes = machine_temporary(m);
+        uint64_t kept = integer_kept_bits(to), sign = integer_sign_bit(to);
+        for (int i = 0, count = m->threads; i < count; i++)
+            lanes[i] = (int64_t)((((uint64_t)value.lanes[i] & kept) ^ sign) - sign);
+        value.lanes = lanes;
+    }
+    if (!value.form.base)
+        value.form.offset = integer_wrap(to, value.form.offset);
+    else if (to->size < 4)
+        value.form =
+            form_binary(W_AMPERSAND, value.form, form_constant((int64_t)integer_kept_bits(to)));
+    return value;
+}
+
+typedef struct {
+    int64_t *restrict out;
+    const Value *a, *b;
+    int count;
+    uint64_t kept, sign;
+    bool is_unsigned;
+} LaneJob;
+
+/* Inlined with constant flags, so that each loop is simple enough to vectorise. Returns the bits
+ * that wrapping changed. */
+__attribute__((always_inline)) static inline uint64_t lane_loop(LaneJob job, Word op, bool a_varies,
+                                                                bool b_varies)
+{
+    const int64_t *restrict a = job.a->lanes, *restrict b = job.b->lanes;
+    int64_t a_scalar = job.a->scalar, b_scalar = job.b->scalar;
+    uint64_t changed = 0;
+    for (int i = 0; i < job.count; i++) {
+        uint64_t wide = (uint64_t)integer_apply(op, a_varies ? a[i] : a_scalar,
+                                                b_varies ? b[i] : b_scalar, job.is_unsigned);
+        uint64_t wrapped = ((wide & job.kept) ^ job.sign) - job.sign;
+        changed |= wide ^ wrapped;
+        job.out[i] = (int64_t)wrapped;
+    }
+    return changed;
+}
+
+__attribute__((always_inline)) static inline uint64_t lane_loops(LaneJob job, Word op)
+{
+    if (job.a->lanes && job.b->lanes)
+        return lane_loop(job, op, true, true);
+    return job.a->lanes ? lane_loop(job, op, true, false) : lane_loop(job, op, false, true);
+}
+
+static uint64_t run_lanes(LaneJob job, Word op)
+{
+#define CASE(word)                                                                                 \
+    case word:                                                                                     \
+        return lane_loops(job, word)
+    switch (op) {
+        CASE(W_PLUS);
+        CASE(W_MINUS);
+        CASE(W_STAR);
+        CASE(W_SLASH);
+        CASE(W_PERCENT);
+        CASE(W_AMPERSAND);
+        CASE(W_PIPE);
+        CASE(W_CARET);
+        CASE(W_SHL);
+        CASE(W_SHR);
+        CASE(W_LESS);
+        CASE(W_GREATER);
+        CASE(W_LESS_EQUAL);
+        CASE(W_GREATER_EQUAL);
+        CASE(W_EQUAL);
+    default:
+        return lane_loops(job, W_NOT_EQUAL);
+    }
+#undef CASE
+}
+
+static void check_right_operand(Machine *m, Word op, const Value *a, const Value *b, Node *node)
+{
+    bool divides = op == W_SLASH || op == W_PERCENT;
+    int64_t bits = 8 * (int64_t)a->type->size;
+    if (b->unknown || !m->any_active)
+        return;
+    drift_pin(m, drift_dimensions(b->drift));
+    MASK_EACH (thread, &m->mask) {
+        int64_t number = value_at(b, thread);
+        if (divides && number == 0 && !m->guessing)
+            machine_fault(m, node, thread, "division by zero");
+        if (divides && number == -1 && !a->unknown && !a->type->is_unsigned &&
+            value_at(a, thread) == integer_wrap(a->type, (int64_t)integer_sign_bit(a->type)))
+            machine_fault(m, node, thread, "dividing the least %s by -1 overflows", a->type->name);
+        if (!divides && (number < 0 || number >= bits) && !m->guessing)
+            machine_fault(m, node, thread, "a shift by %lld is undefined for a %d-bit integer",
+                          (long long)number, (int)bits);
+        if (!b->lanes && number != -1)
+            break;
+    }
+}
+
+static void check_overflow(Machine *m, Word op, const Value *a, const Value *b, Node *node)
+{
+    if (!node || !(m->in_constant || note_is_due(m, node, NOTE_WARNING)))
+        return;
+    MASK_EACH (thread, &m->mask) {
+        int64_t wide = integer_apply(op, value_at(a, thread), value_at(b, thread), false);
+        if (wide == (int32_t)wide)
+            continue;
+        if (m->in_constant)
+            machine_fail(m, node, "this overflows an int: it comes to %lld", (long long)wide);
+        note_once(m, node, NOTE_WARNING,
+                  "`%s` overflows an int, which C leaves undefined; it wraps here, as on a GPU",
+                  machine_quote(m, node));
+        return;
+    }
+}
+
+/* Both operands have their final types. */
+static Value integer_binary(Machine *m, Word op, const Value *a, const Value *b, Node *node)
+{
+    const Type *type = word_is_comparison(op) ? machine_scalar(m, SCALAR_BOOL) : a->type;
+    if (op == W_SLASH || op == W_PERCENT || op == W_SHL || op == W_SHR)
+        check_right_operand(m, op, a, b, node);
+    Value result = {.type = type,
+                    .from_shared = (a->from_shared || b->from_shared) && op >= W_PLUS};
+    if (a->unknown | b->unknown)
+        result.unknown = unknown_either(m, a->unknown, b->unknown);
+    if (drift_dimensions(a->drift) | drift_dimensions(b->drift))
+        result.drift = drift_binary(m, op, a, b);
+    bool is_unsigned = a->type->scalar == SCALAR_ULONG, wrapped = false;
+    if (!a->lanes && !b->lanes) {
+        int64_t wide = integer_apply(op, a->scalar, b->scalar, is_unsigned);
+        result.scalar = integer_wrap(type, wide);
+        wrapped = wide != result.scalar;
+    } else if (m->any_active) {
+        LaneJob job = {machine_temporary(m),   a,          b, m->threads, integer_kept_bits(type),
+                       integer_sign_bit(type), is_unsigned};
+        wrapped = run_lanes(job, op);
+        result.lanes = job.out;
+    }
+    bool is_constant = !a->form.base && !b->form.base && !result.lanes;
+    result.form = is_constant ? form_constant(result.scalar) : form_binary(op, a->form, b->form);
+    if (wrapped && type->scalar == SCALAR_INT && op <= W_STAR && !result.unknown)
+        check_overflow(m, op, a, b, node);
+    return result;
+}
+
+static int64_t real_apply(Word op, const Type *type, double a, double b)
+{
+    switch (op) {
+    case W_PLUS:
+        return real_bits(round_to(type, a + b));
+    case W_MINUS:
+        return real_bits(round_to(type, a - b));
+    case W_STAR:
+        return real_bits(round_to(type, a * b));
+    case W_SLASH:
+        return real_bits(round_to(type, a / b));
+    default:
+        return isunordered(a, b) ? op == W_NOT_EQUAL : integer_apply(op, a > b, b > a, false);
+    }
+}
+
+static Value floating_binary(Machine *m, Word op, Value a, Value b, Node *node)
+{
+    const Type *common = type_common(&m->types, a.type, b.type);
+    const Type *type = word_is_comparison(op) ? machine_scalar(m, SCALAR_BOOL) : common;
+    if (op > W_SLASH)
+        machine_fail(m, node, "%s takes integers, not %s", word_spelling(op), common->name);
+    if (a.unknown || b.unknown || common->scalar < SCALAR_FLOAT) {
+        uint32_t origin = a.unknown ? a.unknown : b.unknown;
+        if (!origin || m->origins.items[origin].plausible)
+            origin = ORIGIN_FLOATING;
+        return word_is_comparison(op) ? unknown_varying(m, type, origin)
+                                      : unknown_uniform(m, type, origin);
+    }
+    a = value_convert(m, a, common);
+    b = value_convert(m, b, common);
+    Value result;
+    int64_t *numbers;
+    int count = value_derive(m, &result, type, &a, &b, &numbers);
+    for (int i = 0; i < count; i++)
+        numbers[i] = real_apply(op, common, bits_real(value_at(&a, i)), bits_real(value_at(&b, i)));
+    result.form.offset = result.form.base ? 0 : result.scalar;
+    return result;
+}
+
+Value value_offset(Machine *m, Value address, Value index, int64_t scale)
+{
+    const Type *type = address.type, *wide = machine_scalar(m, SCALAR_LONG);
+    Value factor = value_constant(wide, scale);
+    index = value_convert(m, index, wide);
+    if (scale != 1)
+        index = integer_binary(m, W_STAR, &index, &factor, NULL);
+    address.type = wide;
+    if (index.lanes || index.scalar || index.form.base || index.unknown ||
+        drift_dimensions(index.drift))
+        address = integer_binary(m, W_PLUS, &address, &index, NULL);
+    address.type = type;
+    return address;
+}
+
+static Value pointer_binary(Machine *m, Word op, Value a, Value b, Node *node)
+{
+    const Type *wide = machine_scalar(m, SCALAR_LONG);
+    if (op == W_PLUS && a.type->kind != TYPE_POINTER)
+        return pointer_binary(m, op, b, a, node);
+    int64_t size = a.type->kind == TYPE_POINTER ? MAX(a.type->target->size, 1) : 1;
+    if ((op == W_PLUS || op == W_MINUS) && a.type->kind == TYPE_POINTER &&
+        b.type->kind == TYPE_INTEGER)
+        return value_offset(m, a, b, op == W_PLUS ? size : -size);
+    if (!word_is_comparison(op) && (op != W_MINUS || a.type->kind != b.type->kind))
+        machine_fail(m, node, "%s cannot be applied to %s and %s", word_spelling(op), a.type->name,
+                     b.type->name);
+    a = value_convert(m, a, wide);
+    b = value_convert(m, b, wide);
+    Value result = integer_binary(m, op, &a, &b, node), divisor = value_constant(wide, size);
+    result.from_shared = false;
+    return op == W_MINUS ? integer_binary(m, W_SLASH, &result, &divisor, node) : result;
+}
+
+/* A value of unknown type takes after its partner. */
+static Value given_a_type(Machine *m, Value value, const Type *partner, Word op, Node *node)
+{
+    if (type_is_scalar(value.type))
+        return value;
+    if (value.type->kind != TYPE_OPAQUE)
+        machine_fail(m, node, "%s cannot be applied to %s", word_spelling(op), value.type->name);
+    bool is_floating = partner->kind == TYPE_FLOATING && op <= W_SLASH;
+    return value_convert(m, value, is_floating ? partner : machine_scalar(m, SCALAR_INT));
+}
+
+Value value_binary(Machine *m, Word op, Value a, Value b, Node *node)
+{
+    if (a.type->kind != TYPE_INTEGER || b.type->kind != TYPE_INTEGER) {
+        a = given_a_type(m, a, b.type, op, node);
+        b = given_a_type(m, b, a.type, op, node);
+        if (a.type->kind == TYPE_POINTER || b.type->kind == TYPE_POINTER)
+            return pointer_binary(m, op, a, b, node);
+        if (a.type->kind == TYPE_FLOATING || b.type->kind == TYPE_FLOATING)
+            return floating_binary(m, op, a, b, node);
+    }
+    bool shifts = op == W_SHL || op == W_SHR;
+    const Type *type = type_common(&m->types, a.type, shifts ? a.type : b.type);
+    if (a.type != type)
+        a = value_convert(m, a, type);
+    if (!shifts && b.type != type)
+        b = value_convert(m, b, type);
+    if (shifts && m->unit->dialect == DIALECT_OPENCL) /* which takes the count modulo the width */
+        b = value_binary(m, W_AMPERSAND, b, machine_int(m, 8 * (int64_t)type->size - 1), node);
+    return integer_binary(m, op, &a, &b, node);
+}
+
+Value value_unary(Machine *m, Word op, Value a, Node *node)
+{
+    if (op == W_NOT)
+        return value_binary(m, W_EQUAL, a, machine_int(m, 0), node);
+    if (op == W_TILDE)
+        return value_binary(m, W_CARET, a, machine_int(m, -1), node);
+    return value_binary(m, op, machine_int(m, 0), a, node);
+}
+
+Mask value_truth(Machine *m, const Value *boolean)
+{
+    if (!boolean->lanes)
+        return boolean->scalar ? m->mask : (Mask){0};
+    Mask truth = {0};
+    machine_count_pass(m);
+    for (int first = 0; first < m->threads; first += 64) {
+        uint64_t word = 0;
+        for (int i = MIN(64, m->threads - first); i-- > 0;)
+            word = word << 1 | (boolean->lanes[first + i] != 0);
+        truth.words[first / 64] = word & m->mask.words[first / 64];
+    }
+    return truth;
+}
+
+void lanes_blend(const Machine *m, int64_t *into, const Mask *mask, const Value *value)
+{
+    for (int first = 0; first < m->threads; first += 64) {
+        uint64_t word = mask->words[first / 64];
+        if (word == UINT64_MAX && value->lanes) {
+            memmove(into + first, value->lanes + first, 64 * sizeof *into);
+            continue;
+        }
+        for (; word; word &= word - 1)
+            into[first + __builtin_ctzll(word)] = value_at(value, first + __builtin_ctzll(word));
+    }
+}
+
+Value value_blend(Machine *m, const Mask *mask, Value chosen, Value other)
+{
+    Value result = chosen;
+    result.unknown = unknown_either(m, chosen.unknown, other.unknown);
+    result.drift = drift_blend(chosen.drift, other.drift);
+    result.from_shared |= other.from_shared;
+    result.upper_bound = false;
+    bool holds_no_numbers = result.unknown && chosen.type->kind >= TYPE_FLOATING;
+    if (holds_no_numbers || (!chosen.lanes && !other.lanes && chosen.scalar == other.scalar))
+        return result;
+    int64_t *lanes = machine_temporary(m);
+    lanes_blend(m, lanes, &m->everyone, &other);
+    lanes_blend(m, lanes, mask, &chosen);
+    result.lanes = lanes;
+    return result;
+}
+
+Value value_of_mask(Machine *m, const Mask *mask)
+{
+    const Type *type = machine_scalar(m, SCALAR_BOOL);
+    if (!mask_any(mask) || mask_covers(mask, &m->mask))
+        return value_constant(type, mask_any(mask));
+    return value_blend(m, mask, value_constant(type, 1), value_constant(type, 0));
+}
+
+Value value_copy(Machine *m, Value value)
+{
+    if (value.lanes)
+        value.lanes =
+            memcpy(machine_temporary(m), value.lanes, (size_t)m->threads * sizeof(int64_t));
+    return value;
+}

@@ -1,0 +1,316 @@
+#include "kernel/builtin.h"
+
+#include "kernel/arithmetic.h"
+#include "kernel/bundler.h"
+#include "kernel/call.h"
+#include "kernel/drift.h"
+#include "kernel/evaluate.h"
+#include "kernel/place.h"
+#include "kernel/unknown.h"
+
+#include <math.h>
+
+typedef struct Builtin {
+    const char *names;
+    BuiltinFunction *function;
+    int variant;
+    uint8_t least_arguments, most_arguments;
+} Builtin;
+
+typedef enum {
+    BITS_REVERSE,
+    BITS_COUNT,
+    BITS_LEADING_ZEROS,
+    BITS_FIRST_SET,
+    BITS_WIDE = 8
+} BitsKind;
+
+/* Functions of floating values, worked out when their arguments are known. */
+static const struct {
+    const char *name;
+    double (*unary)(double);
+    double (*binary)(double, double);
+} real_functions[] = {{"ceil", ceil, NULL}, {"floor", floor, NULL}, {"round", round, NULL},
+                      {"rint", rint, NULL}, {"trunc", trunc, NULL}, {"sqrt", sqrt, NULL},
+                      {"log2", log2, NULL}, {"log", log, NULL},     {"exp2", exp2, NULL},
+                      {"fabs", fabs, NULL}, {"pow", NULL, pow},     {"fmin", NULL, fmin},
+                      {"fmax", NULL, fmax}, {"fmod", NULL, fmod}};
+
+Value builtin_argument(Machine *m, const Call *call, size_t index)
+{
+    return evaluate_operand_value(m, &call->arguments[index], call->arguments[index].node);
+}
+
+static Operand barrier(Machine *m, const Call *call, int variant)
+{
+    (void)call, (void)variant;
+    if (m->any_active)
+        bundler_barrier(m->bundler);
+    return operand_value(value_constant(machine_scalar(m, SCALAR_VOID), 0));
+}
+
+/* Reads its arguments, and gives something unknown. */
+static Operand opaque_result(Machine *m, const Call *call, int scalar)
+{
+    const Type *type = machine_scalar(m, (ScalarKind)scalar);
+    uint32_t origin = 0;
+    for (size_t i = 0; i < call->count; i++) {
+        const Operand *argument = &call->arguments[i];
+        if (argument->type->kind == TYPE_POINTER || argument->type->kind == TYPE_ARRAY)
+            return call_unseen(m, call->node, call->arguments + i, call->count - i);
+        if (argument->kind != OPERAND_TYPE)
+            origin = unknown_either(m, origin, place_load(m, argument).unknown);
+    }
+    if (!origin || m->origins.items[origin].plausible)
+        origin = unknown_result_of(m, call->node);
+    return operand_value(unknown_varying(m, type, origin));
+}
+
+static Operand real_function(Machine *m, const Call *call, int variant)
+{
+    bool is_single = variant & 1;
+    const Type *type = machine_scalar(m, is_single ? SCALAR_FLOAT : SCALAR_DOUBLE);
+    size_t index = (size_t)variant / 2;
+    Value a = value_convert(m, builtin_argument(m, call, 0), type), result;
+    Value b = call->count > 1 ? value_convert(m, builtin_argument(m, call, 1), type) : a;
+    if (a.unknown || b.unknown)
+        return operand_value(unknown_uniform(m, type, a.unknown ? a.unknown : b.unknown));
+    int64_t *numbers;
+    int count = value_derive(m, &result, type, &a, &b, &numbers);
+    for (int i = 0; i < count; i++) {
+        double x = bits_real(value_at(&a, i)), y = bits_real(value_at(&b, i));
+        double real = real_functions[index].unary ? real_functions[index].unary(x)
+                                                  : real_functions[index].binary(x, y);
+        numbers[i] = real_bits(is_single ? (double)(float)real : real);
+    }
+    return operand_value(result);
+}
+
+static Operand extreme(Machine *m, const Call *call, int op)
+{
+    Value a = builtin_argument(m, call, 0), b = builtin_argument(m, call, 1);
+    const Type *type = type_common(&m->types, a.type, b.type);
+    if (!type_is_scalar(type))
+        type = type_is_scalar(a.type) ? a.type : type_is_scalar(b.type) ? b.type : type;
+    if (!type_is_scalar(type) || (type->kind == TYPE_FLOATING && (a.unknown || b.unknown)))
+        return operand_value(unknown_uniform(m, type, a.unknown ? a.unknown : b.unknown));
+    a = value_convert(m, a, type);
+    b = value_convert(m, b, type);
+    Value first = value_binary(m, (Word)op, a, b, call->node), result = first.scalar ? a : b;
+    if (first.lanes) {
+        Mask threads = value_truth(m, &first);
+        result = mask_covers(&threads, &m->mask) ? a
+                 : !mask_any(&threads)           ? b
+                                                 : value_blend(m, &threads, a, b);
+    }
+    int align = MIN(form_alignment(a.form), form_alignment(b.form));
+    result.form = first.form.base ? form_unknown(++m->serial, align, align) : result.form;
+    result.unknown = first.unknown;
+    result.drift.tangled |= first.drift.tangled;
+    return operand_value(result);
+}
+
+static int64_t apply_to_bits(BitsKind kind, uint64_t number, int width)
+{
+    uint64_t reversed = 0;
+    switch (kind) {
+    case BITS_COUNT:
+        return __builtin_popcountll(number);
+    case BITS_LEADING_ZEROS:
+        return number ? __builtin_clzll(number) - (64 - width) : width;
+    case BITS_FIRST_SET:
+        return number ? __builtin_ctzll(number) + 1 : 0;
+    default:
+        for (int bit = 0; bit < width; bit++)
+            reversed = reversed << 1 | (number >> bit & 1);
+        return (int64_t)reversed;
+    }
+}
+
+static Operand bit_function(Machine *m, const Call *call, int variant)
+{
+    const Type *type = machine_scalar(m, variant & BITS_WIDE ? SCALAR_ULONG : SCALAR_UINT);
+    BitsKind kind = variant & ~BITS_WIDE;
+    Value value = value_convert(m, builtin_argument(m, call, 0), type), result;
+    int64_t *numbers;
+    int count =
+        value_derive(m, &result, kind == BITS_REVERSE ? type : machine_scalar(m, SCALAR_INT),
+                     &value, &value, &numbers);
+    for (int i = 0; i < count; i++)
+        numbers[i] = apply_to_bits(kind, (uint64_t)value_at(&value, i), 8 * (int)type->size);
+    result.form.offset = result.form.base ? 0 : result.scalar;
+    return operand_value(result);
+}
+
+/* Multiplies the low 24 bits. Operands that fit, as they nearly always do, keep their form. */
+static Value low_24_bits(Machine *m, Value value, Node *node)
+{
+    int64_t least = value.type->is_unsigned ? 0 : -(1 << 23);
+    Value from_least =
+        value_binary(m, W_MINUS, value_convert(m, value, machine_scalar(m, SCALAR_UINT)),
+                     machine_int(m, least), node);
+    Value beyond = value_binary(m, W_GREATER_EQUAL, from_least, machine_int(m, 1 << 24), node);
+    Mask outside = value_truth(m, &beyond);
+    if (value.unknown || (!mask_any(&outside) && !drift_dimensions(beyond.drift)))
+        return value;
+    Value eight = machine_int(m, 8);
+    return value_binary(m, W_SHR, value_binary(m, W_SHL, value, eight, node), eight, node);
+}
+
+static Operand multiply_24(Machine *m, const Call *call, int scalar)
+{
+    const Type *type = machine_scalar(m, (ScalarKind)scalar),
+               *wrapping = machine_scalar(m, SCALAR_UINT);
+    Value factors[2];
+    for (size_t i = 0; i < 2; i++) {
+        factors[i] =
+            low_24_bits(m, value_convert(m, builtin_argument(m, call, i), type), call->node);
+        factors[i] = value_convert(m, factors[i], wrapping);
+    }
+    return operand_value(
+        value_convert(m, value_binary(m, W_STAR, factors[0], factors[1], call->node), type));
+}
+
+static Operand converted(Machine *m, const Call *call, int scalar)
+{
+    return operand_value(
+        value_convert(m, builtin_argument(m, call, 0), machine_scalar(m, (ScalarKind)scalar)));
+}
+
+static Operand read_through(Machine *m, const Call *call, int variant)
+{
+    (void)variant;
+    Operand place = place_behind(m, builtin_argument(m, call, 0), call->node);
+    return type_is_aggregate(place.type) ? place_snapshot(m, &place)
+                                         : operand_value(place_load(m, &place));
+}
+
+static Operand unchanged(Machine *m, const Call *call, int variant)
+{
+    (void)m, (void)variant;
+    return call->arguments[0];
+}
+
+/* Their arguments cost nothing in a release build. */
+static Operand nothing(Machine *m, const Call *call, int variant)
+{
+    (void)call, (void)variant;
+    return operand_value(value_constant(machine_scalar(m, SCALAR_VOID), 0));
+}
+
+/* clang-format off */
+static const Builtin builtins[] = {
+    {"__syncthreads __syncwarp __threadfence __threadfence_block __threadfence_system barrier "
+     "work_group_barrier sub_group_barrier mem_fence read_mem_fence write_mem_fence __barrier_sync "
+     "__builtin_amdgcn_s_barrier __pipeline_commit __pipeline_wait_prior", barrier, 0, 0, 2},
+    {"min umin llmin ullmin", extreme, W_LESS, 2, 2},
+    {"max umax llmax ullmax", extreme, W_GREATER, 2, 2},
+    {"__brev", bit_function, BITS_REVERSE, 1, 1},
+    {"__brevll", bit_function, BITS_REVERSE | BITS_WIDE, 1, 1},
+    {"__popc popcount __builtin_popcount", bit_function, BITS_COUNT, 1, 1},
+    {"__popcll __builtin_popcountll", bit_function, BITS_COUNT | BITS_WIDE, 1, 1},
+    {"__clz clz __builtin_clz", bit_function, BITS_LEADING_ZEROS, 1, 1},
+    {"__clzll __builtin_clzll", bit_function, BITS_LEADING_ZEROS | BITS_WIDE, 1, 1},
+    {"__ffs __builtin_ffs", bit_function, BITS_FIRST_SET, 1, 1},
+    {"__ffsll __builtin_ffsll", bit_function, BITS_FIRST_SET | BITS_WIDE, 1, 1},
+    {"__mul24", multiply_24, SCALAR_INT, 2, 2},
+    {"__umul24", multiply_24, SCALAR_UINT, 2, 2},
+    {"__cvta_generic_to_shared __nvvm_get_smem_pointer", converted, SCALAR_ULONG, 1, 1},
+    {"__float2int_rz convert_int", converted, SCALAR_INT, 1, 1},
+    {"__float2uint_rz convert_uint", converted, SCALAR_UINT, 1, 1},
+    {"__int2float_rn __uint2float_rn convert_float", converted, SCALAR_FLOAT, 1, 1},
+    {"__ldg __ldca __ldcg __ldcs __ldcv __ldlu", read_through, 0, 1, 1},
+    {"__builtin_expect __builtin_assume_aligned __cvta_shared_to_generic __cvta_generic_to_global "
+     "__builtin_amdgcn_readfirstlane move forward", unchanged, 0, 1, 2},
+    {"assert __builtin_assume __builtin_unreachable __trap __nanosleep", nothing, 0, 0, 1},
+    {"fma fmaf mad exp expf exp10 exp10f expm1f log10 log10f log1pf sin sinf cos cosf tan tanf tanh "
+     "tanhf sinh sinhf cosh coshf asin asinf acos acosf atan atanf atan2 atan2f erf erff erfc erfcf "
+     "rsqrt rsqrtf cbrt cbrtf hypot hypotf copysign copysignf sinpi sinpif cospi cospif sincos "
+     "sincosf sincospif ldexp ldexpf nearbyintf fdividef dot length native_exp native_log "
+     "native_sqrt native_rsqrt native_sin native_cos native_divide native_recip",
+     opaque_result, SCALAR_FLOAT, 1, 3},
+    {"printf isnan isinf isfinite signbit clock clock64", opaque_result, SCALAR_INT, 0, CALL_MOST_ARGUMENTS},
+
+    {"atomicAdd atomicAdd_block unsafeAtomicAdd atomic_add atom_add", builtin_atomic, ATOMIC_ADD, 2, 2},
+    {"atomic_inc atom_inc", builtin_atomic, ATOMIC_ADD, 1, 1},
+    {"atomicSub atomicSub_block atomic_sub atom_sub", builtin_atomic, ATOMIC_SUBTRACT, 2, 2},
+    {"atomic_dec atom_dec", builtin_atomic, ATOMIC_SUBTRACT, 1, 1},
+    {"atomicExch atomicExch_block atomic_xchg atom_xchg", builtin_atomic, ATOMIC_EXCHANGE, 2, 2},
+    {"atomicMin atomicMin_block atomic_min atom_min", builtin_atomic, ATOMIC_MIN, 2, 2},
+    {"atomicMax atomicMax_block atomic_max atom_max", builtin_atomic, ATOMIC_MAX, 2, 2},
+    {"atomicAnd atomicAnd_block atomic_and atom_and", builtin_atomic, ATOMIC_AND, 2, 2},
+    {"atomicOr atomicOr_block atomic_or atom_or", builtin_atomic, ATOMIC_OR, 2, 2},
+    {"atomicXor atomicXor_block atomic_xor atom_xor", builtin_atomic, ATOMIC_XOR, 2, 2},
+    {"atomicInc atomicInc_block", builtin_atomic, ATOMIC_WRAPPING_INCREMENT, 2, 2},
+    {"atomicDec atomicDec_block", builtin_atomic, ATOMIC_WRAPPING_DECREMENT, 2, 2},
+    {"atomicCAS atomicCAS_block atomic_cmpxchg atom_cmpxchg", builtin_atomic, ATOMIC_COMPARE_EXCHANGE, 3, 3},
+    {"__pipeline_memcpy_async", builtin_copy_async, 0, 3, 4},
+    {"vload2", builtin_vector_access, 2, 2, 2}, {"vstore2", builtin_vector_access, 2, 3, 3},
+    {"vload3", builtin_vector_access, 3, 2, 2}, {"vstore3", builtin_vector_access, 3, 3, 3},
+    {"vload4", builtin_vector_access, 4, 2, 2}, {"vstore4", builtin_vector_access, 4, 3, 3},
+    {"vload8", builtin_vector_access, 8, 2, 2}, {"vstore8", builtin_vector_access, 8, 3, 3},
+    {"vload16", builtin_vector_access, 16, 2, 2}, {"vstore16", builtin_vector_access, 16, 3, 3},
+
+    {"__shfl", builtin_shuffle, SHUFFLE_INDEX, 2, 3},
+    {"__shfl_up", builtin_shuffle, SHUFFLE_UP, 2, 3},
+    {"__shfl_down", builtin_shuffle, SHUFFLE_DOWN, 2, 3},
+    {"__shfl_xor", builtin_shuffle, SHUFFLE_XOR, 2, 3},
+    {"__shfl_sync", builtin_shuffle, SHUFFLE_INDEX | WARP_HAS_MASK, 3, 4},
+    {"__shfl_up_sync", builtin_shuffle, SHUFFLE_UP | WARP_HAS_MASK, 3, 4},
+    {"__shfl_down_sync", builtin_shuffle, SHUFFLE_DOWN | WARP_HAS_MASK, 3, 4},
+    {"__shfl_xor_sync", builtin_shuffle, SHUFFLE_XOR | WARP_HAS_MASK, 3, 4},
+    {"__activemask", builtin_vote, VOTE_BALLOT, 0, 0},
+    {"__ballot __ballot_sync", builtin_vote, VOTE_BALLOT, 1, 2},
+    {"__any __any_sync", builtin_vote, VOTE_ANY, 1, 2},
+    {"__all __all_sync", builtin_vote, VOTE_ALL, 1, 2},
+    {"__syncthreads_or", builtin_vote, VOTE_ANY | VOTE_WHOLE_BLOCK, 1, 1},
+    {"__syncthreads_and", builtin_vote, VOTE_ALL | VOTE_WHOLE_BLOCK, 1, 1},
+    {"__syncthreads_count", builtin_vote, VOTE_COUNT | VOTE_WHOLE_BLOCK, 1, 1},
+};
+/* clang-format on */
+
+static bool is_listed(const char *names, const Name *name)
+{
+    for (const char *at = names; (at = strstr(at, name->text)); at += name->length)
+        if ((at == names || at[-1] == ' ') && (at[name->length] == ' ' || !at[name->length]))
+            return true;
+    return false;
+}
+
+static const Builtin *find_builtin(Machine *m, const Name *name)
+{
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (is_listed(builtins[i].names, name))
+            return &builtins[i];
+    const char *text = name->text + (strncmp(name->text, "__", 2) == 0 ? 2 : 0);
+    for (size_t i = 0; i < COUNT_OF(real_functions); i++) {
+        size_t length = strlen(real_functions[i].name);
+        if (strncmp(text, real_functions[i].name, length) != 0 ||
+            (text[length] && strcmp(text + length, "f") != 0))
+            continue;
+        uint8_t count = real_functions[i].unary ? 1 : 2;
+        Builtin builtin = {name->text, real_function, 2 * (int)i + (text[length] == 'f'), count,
+                           count};
+        return arena_copy(&m->unit->arena, &builtin, 1, sizeof builtin);
+    }
+    return NULL;
+}
+
+bool builtin_call(Machine *m, const Call *call, Operand *result)
+{
+    Name *name = call->name->name;
+    if (!name->builtin_sought)
+        name->builtin = find_builtin(m, name);
+    name->builtin_sought = true;
+    const Builtin *builtin = name->builtin;
+    if (!builtin)
+        return false;
+    if (call->count >= builtin->least_arguments && call->count <= builtin->most_arguments) {
+        *result = builtin->function(m, call, builtin->variant);
+        return true;
+    }
+    if (m->unit->dialect == DIALECT_SCENARIO)
+        machine_fail(m, call->node, "%s does not take %zu argument%s", name->text, call->count,
+                     call->count == 1 ? "" : "s");
+    return false;
+}

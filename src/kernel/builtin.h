@@ -1,0 +1,34 @@
+/* The toolkits' functions that C cannot express. The rest are in prelude.c. */
+#ifndef KERNEL_BUILTIN_H
+#define KERNEL_BUILTIN_H
+
+#include "kernel/overload.h"
+
+/* False if there is no built-in of this name for these arguments. */
+bool builtin_call(Machine *m, const Call *call, Operand *result);
+
+/* For the builtin_*.c files. `variant` tells the members of a family apart. */
+typedef Operand BuiltinFunction(Machine *m, const Call *call, int variant);
+Value builtin_argument(Machine *m, const Call *call, size_t index);
+
+typedef enum {
+    ATOMIC_ADD,
+    ATOMIC_SUBTRACT,
+    ATOMIC_EXCHANGE,
+    ATOMIC_MIN,
+    ATOMIC_MAX,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_WRAPPING_INCREMENT,
+    ATOMIC_WRAPPING_DECREMENT,
+    ATOMIC_COMPARE_EXCHANGE,
+} AtomicKind;
+BuiltinFunction builtin_atomic, builtin_copy_async, builtin_vector_access;
+
+typedef enum { SHUFFLE_INDEX, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_XOR } ShuffleKind;
+typedef enum { VOTE_BALLOT, VOTE_ANY, VOTE_ALL, VOTE_COUNT } VoteKind;
+enum { WARP_HAS_MASK = 16, VOTE_WHOLE_BLOCK = 32 };
+BuiltinFunction builtin_shuffle, builtin_vote;
+
+#endif

@@ -1,0 +1,136 @@
+/* Built-ins that access memory: atomics, asynchronous copies, OpenCL's vloadN and vstoreN. */
+#include "kernel/arithmetic.h"
+#include "kernel/builtin.h"
+#include "kernel/bundler.h"
+#include "kernel/drift.h"
+#include "kernel/integer.h"
+#include "kernel/place.h"
+#include "kernel/shared.h"
+#include "kernel/unknown.h"
+
+/* For `&bins[i]`, the element; a reader looks for that, not for the ampersand. */
+static Operand pointed_at(Machine *m, const Call *call, size_t index)
+{
+    Node *node = call->node->list.items[index];
+    bool takes_address = node->kind == NODE_UNARY && node->op == W_AMPERSAND;
+    return place_behind(m, builtin_argument(m, call, index), takes_address ? node->a : node);
+}
+
+static int64_t apply_atomic(AtomicKind kind, const Type *type, int64_t old, int64_t operand,
+                            int64_t third)
+{
+    static const Word words[] = {
+        [ATOMIC_ADD] = W_PLUS,    [ATOMIC_SUBTRACT] = W_MINUS, [ATOMIC_MIN] = W_LESS,
+        [ATOMIC_MAX] = W_GREATER, [ATOMIC_AND] = W_AMPERSAND,  [ATOMIC_OR] = W_PIPE,
+        [ATOMIC_XOR] = W_CARET};
+    switch (kind) {
+    case ATOMIC_EXCHANGE:
+        return operand;
+    case ATOMIC_MIN:
+    case ATOMIC_MAX:
+        return integer_apply(words[kind], old, operand, type->is_unsigned) ? old : operand;
+    case ATOMIC_WRAPPING_INCREMENT:
+        return old >= operand ? 0 : old + 1;
+    case ATOMIC_WRAPPING_DECREMENT:
+        return old <= 0 || old > operand ? operand : old - 1;
+    case ATOMIC_COMPARE_EXCHANGE:
+        return old == operand ? third : old;
+    default:
+        return integer_apply(words[kind], old, operand, true);
+    }
+}
+
+/* Lowest thread first, which is one of the orders that the hardware may choose. */
+static Value serve_in_order(Machine *m, AtomicKind kind, const Operand *place,
+                            const Value *operands)
+{
+    int64_t *olds = machine_temporary(m);
+    uint32_t inputs = unknown_either(m, operands[0].unknown, operands[1].unknown);
+    inputs = unknown_either(m, inputs, place->value.unknown);
+    if (!inputs && (kind == ATOMIC_EXCHANGE || kind == ATOMIC_COMPARE_EXCHANGE))
+        inputs = ORIGIN_ATOMIC; /* what is left behind depends on the order too */
+    m->shared->tangled |= drift_tangle(operands[0].drift, operands[1].drift).tangled;
+    Value result = {.type = place->type,
+                    .lanes = olds,
+                    .form = unknown_form(m),
+                    .drift.tangled = m->shared->tangled,
+                    .unknown = ORIGIN_ATOMIC};
+    MASK_EACH (thread, &m->mask) {
+        uint32_t origin = inputs;
+        int64_t address = m->shared->addresses[thread];
+        olds[thread] = shared_read_one(m, address, place->type, &origin);
+        int64_t updated =
+            apply_atomic(kind, place->type, olds[thread], value_at(&operands[0], thread),
+                         value_at(&operands[1], thread));
+        shared_write_one(m, address, place->type->size, updated, origin);
+        result.unknown = unknown_either(m, result.unknown, origin);
+    }
+    m->steps += (uint64_t)m->threads / 2;
+    return result;
+}
+
+Operand builtin_atomic(Machine *m, const Call *call, int variant)
+{
+    AtomicKind kind = (AtomicKind)variant;
+    Operand place = pointed_at(m, call, 0);
+    const Type *type = place.type;
+    Value operands[2] = {machine_int(m, 1), machine_int(m, 1)};
+    for (size_t i = 1; i < call->count; i++)
+        operands[i - 1] = value_convert(m, builtin_argument(m, call, i), type);
+    if (!place_is_shared(&place) || !m->any_active) {
+        if (m->any_active)
+            bundler_global_write(m->bundler);
+        return place_unknown(m, type, unknown_result_of(m, call->node), call->node);
+    }
+    if (type->size < 2 || type->size > 16 || type->size != type->align) {
+        note_not_understood(m, call->node, "there is no atomic of this type");
+        return place_unknown(m, type, ORIGIN_SHARED_CONTENTS, call->node);
+    }
+    bool is_word = type->kind == TYPE_INTEGER && type->size == 4;
+    bool counts = is_word && kind == ATOMIC_ADD && m->discarded == call->node &&
+                  !operands[0].form.base && !operands[0].lanes && operands[0].scalar == 1;
+    bool retries = !is_word && kind != ATOMIC_EXCHANGE && kind != ATOMIC_COMPARE_EXCHANGE;
+    shared_request(m, &place,
+                   (Op){.kind = counts ? OP_ATOMIC_INC : OP_ATOMIC, .width = (uint8_t)type->size},
+                   retries ? ACCESS_LOWER_BOUND : 0);
+    if (type->kind == TYPE_INTEGER)
+        return operand_value(serve_in_order(m, kind, &place, operands));
+    shared_forget(m, &place.value, type->size);
+    return place_unknown(m, type, ORIGIN_FLOATING, call->node);
+}
+
+Operand builtin_copy_async(Machine *m, const Call *call, int variant)
+{
+    (void)variant;
+    Operand place = pointed_at(m, call, 0);
+    Value size = builtin_argument(m, call, 2);
+    bool is_instruction =
+        !size.lanes && !size.unknown && (size.scalar == 4 || size.scalar == 8 || size.scalar == 16);
+    if (place_is_shared(&place) && is_instruction) {
+        shared_request(m, &place, (Op){.kind = OP_CP_ASYNC, .width = (uint8_t)size.scalar}, 0);
+        shared_forget(m, &place.value, (uint32_t)size.scalar);
+    } else if (place_is_shared(&place)) {
+        note_not_understood(m, call->node, "an asynchronous copy moves 4, 8 or 16 bytes");
+    }
+    return operand_value(value_constant(machine_scalar(m, SCALAR_VOID), 0));
+}
+
+/* These promise only the element's alignment, so each element is an access. */
+Operand builtin_vector_access(Machine *m, const Call *call, int length)
+{
+    bool stores = call->count == 3;
+    if (stores)
+        place_touch(m, &call->arguments[0]);
+    Value group = builtin_argument(m, call, stores);
+    Operand pointer = operand_value(builtin_argument(m, call, stores + 1U));
+    Value first = value_binary(m, W_STAR, group, machine_int(m, length), call->node);
+    for (int i = 0; i < length; i++) {
+        Value index = value_binary(m, W_PLUS, first, machine_int(m, i), call->node);
+        Operand element = place_element(m, &pointer, index, call->node);
+        if (stores)
+            place_clobber(m, &element, ORIGIN_UNTRACKED);
+        else
+            place_touch(m, &element);
+    }
+    return operand_value(unknown_uniform(m, machine_scalar(m, SCALAR_OPAQUE), ORIGIN_UNTRACKED));
+}

@@ -1,0 +1,12 @@
+/* The types that the toolkits' headers declare: uint32_t, half, float4 and their kin. */
+#ifndef KERNEL_BUILTIN_TYPE_H
+#define KERNEL_BUILTIN_TYPE_H
+
+#include "kernel/machine.h"
+
+/* Tells the parser their names. */
+void builtin_types_announce(Unit *unit);
+/* NULL if the name is none of them. */
+const Type *builtin_type(Machine *m, Name *name);
+
+#endif

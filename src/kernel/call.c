@@ -1,0 +1,358 @@
+#include "kernel/call.h"
+
+#include "kernel/builtin.h"
+#include "kernel/builtin_type.h"
+#include "kernel/bundler.h"
+#include "kernel/declare.h"
+#include "kernel/evaluate.h"
+#include "kernel/execute.h"
+#include "kernel/object.h"
+#include "kernel/overload.h"
+#include "kernel/parse.h"
+#include "kernel/place.h"
+#include "kernel/record.h"
+#include "kernel/resolve.h"
+#include "kernel/scope.h"
+#include "kernel/shared.h"
+#include "kernel/unknown.h"
+
+#include <stdio.h>
+
+/* A lambda's value is the depth of the frame that made it, and how many symbols there were. */
+enum { LAMBDA_DEPTH_BITS = 8 };
+
+size_t call_evaluate_arguments(Machine *m, const Node *node, Operand *arguments)
+{
+    if (node->list.count > CALL_MOST_ARGUMENTS)
+        machine_fail(m, node, "this passes the limit of %d arguments", CALL_MOST_ARGUMENTS);
+    for (uint32_t i = 0; i < node->list.count; i++) {
+        arguments[i] = evaluate(m, node->list.items[i]);
+        arguments[i].node = arguments[i].node ? arguments[i].node : node->list.items[i];
+    }
+    return node->list.count;
+}
+
+Operand call_unseen(Machine *m, Node *node, const Operand *arguments, size_t count)
+{
+    uint32_t origin = unknown_result_of(m, node);
+    for (size_t i = 0; i < count; i++) {
+        const Operand *argument = &arguments[i];
+        if (place_leads_to_shared(m, argument) && m->any_active) {
+            note_not_understood(m, node, "code that was not seen is given a shared address");
+            shared_forget_all(m->shared);
+            bundler_barrier(m->bundler);
+        } else if (argument->type->kind == TYPE_POINTER || argument->type->kind == TYPE_ARRAY) {
+            Value pointer = argument->kind == OPERAND_TYPE ? (Value){0} : place_load(m, argument);
+            Object *object = m->any_active ? object_at(m, value_at(&pointer, 0)) : NULL;
+            if (object)
+                object_taint(m, object, origin, 0);
+        } else {
+            place_touch(m, argument);
+        }
+    }
+    return operand_value(unknown_uniform(m, machine_scalar(m, SCALAR_OPAQUE), origin));
+}
+
+static bool returns_reference(const Frame *frame)
+{
+    return frame->result_type ? frame->result_type->kind == TYPE_REFERENCE
+                              : frame->function->a->kind == NODE_REFERENCE_TO;
+}
+
+void call_return(Machine *m, Node *value)
+{
+    Frame *frame = m->frame;
+    if (!value)
+        return;
+    if (!frame->result || (frame->result_type && frame->result_type->kind == TYPE_VOID)) {
+        evaluate_and_discard(m, value);
+        return;
+    }
+    if (frame->result_type && !returns_reference(frame)) {
+        Operand result = object_place(m, frame->result, value);
+        declare_initialise(m, &result, value);
+        return;
+    }
+    Operand operand = evaluate(m, value);
+    if (returns_reference(frame) && operand.kind == OPERAND_PLACE)
+        operand = operand_value(place_address(m, &operand));
+    else if (operand.type->kind != TYPE_RECORD)
+        operand = operand_value(evaluate_operand_value(m, &operand, value));
+    if (frame->result->type->kind == TYPE_OPAQUE && !frame->result->cells->type)
+        object_retype(m, frame->result, operand.type);
+    Operand result = object_place(m, frame->result, value);
+    declare_assign(m, &result, &operand);
+}
+
+static void bind_parameters(Machine *m, const Call *call, const Node *function)
+{
+    for (uint32_t i = 0; i < function->list.count; i++) {
+        Node *parameter = function->list.items[i];
+        if (i >= call->count && !parameter->b)
+            machine_fail(m, call->node, "this call lacks an argument");
+        Operand argument = i < call->count ? call->arguments[i] : evaluate(m, parameter->b);
+        declare_from(m, parameter, &argument);
+    }
+    if (call->count > function->list.count)
+        call_unseen(m, call->node, call->arguments + function->list.count,
+                    call->count - function->list.count);
+    if (call->self.kind)
+        scope_bind(m, unit_name(m->unit, "this"), operand_value(place_address(m, &call->self)));
+}
+
+static void initialise_members(Machine *m, const Operand *self, const Node *initializers)
+{
+    for (uint32_t i = 0; initializers && i < initializers->list.count; i++) {
+        Node *item = initializers->list.items[i];
+        Field field = {.type = self->type->record->base};
+        if (type_find_field(self->type, item->name, &field) || field.type) {
+            Operand member = place_part(m, self, field.type, field.offset);
+            declare_initialise(m, &member, item->a);
+        }
+    }
+}
+
+static Operand collect_result(Machine *m, const Frame *frame, Node *node, bool diverged)
+{
+    Object *result = frame->result;
+    if (frame->skipped_return)
+        object_taint(m, result, frame->skipped_return, 0);
+    if (!m->any_active && result->cell_count)
+        result->unset = ORIGIN_UNTRACKED;
+    Operand place = object_place(m, result, node);
+    if (type_is_aggregate(result->type))
+        return place;
+    Value value = place_load(m, &place);
+    if (diverged)
+        value.form = unknown_form(m);
+    if (returns_reference(frame) && value.type->kind == TYPE_POINTER)
+        return place_behind(m, value, node);
+    return operand_value(value);
+}
+
+static void prepare_result(Machine *m, Frame *frame)
+{
+    Node *type = frame->function->a;
+    frame->result_type = !type                   ? machine_scalar(m, SCALAR_VOID)
+                         : resolve_is_auto(type) ? NULL
+                                                 : resolve_type(m, type);
+    const Type *held = frame->result_type;
+    if (held && held->kind == TYPE_REFERENCE)
+        held = type_pointer(&m->types, held->target, held->to_volatile);
+    if (held && held->kind != TYPE_OPAQUE)
+        object_retype(m, frame->result, held);
+    else if (held)
+        frame->result_type = NULL;
+}
+
+static Operand invoke(Machine *m, const Call *call, Choice *choice, const Value *lambda)
+{
+    Node *function = choice->function;
+    Object *result = object_new(m, machine_scalar(m, SCALAR_OPAQUE));
+    Mark mark = machine_mark(m);
+    Mask active = m->mask;
+    uint64_t region = m->region;
+    int guessing = m->guessing;
+    Frame *frame = scope_push_frame(m, call->node, function->space, choice->owner);
+    frame->function = function;
+    frame->result = result;
+    frame->self = call->self;
+    int64_t depth = lambda ? lambda->scalar & ((1 << LAMBDA_DEPTH_BITS) - 1) : 0;
+    if (lambda && depth < frame - m->frames) {
+        frame->enclosing = &m->frames[depth];
+        frame->enclosing_symbols = MIN((size_t)(lambda->scalar >> LAMBDA_DEPTH_BITS), mark.symbols);
+    }
+    if (function->parameters)
+        template_bind(m, function->parameters, &choice->arguments);
+    bind_parameters(m, call, function);
+    prepare_result(m, frame);
+    if (m->any_active) {
+        if (function->flags & FLAG_CONSTRUCTOR && call->self.kind)
+            initialise_members(m, &call->self, function->c);
+        execute(m, parse_body(m->unit, function, m->on_host));
+    }
+    scope_pop_frame(m);
+    machine_release(m, mark);
+    machine_set_mask(m, &active);
+    bool diverged = m->region != region;
+    m->region = region;
+    m->guessing = guessing;
+    Frame finished = *frame;
+    return collect_result(m, &finished, call->node, diverged);
+}
+
+Operand call_make_lambda(Machine *m, Node *lambda)
+{
+    if (!lambda->opaque) {
+        Type *type = ARENA_NEW(&m->unit->arena, Type);
+        *type = (Type){.kind = TYPE_LAMBDA,
+                       .name = "a lambda",
+                       .size = 8,
+                       .align = 8,
+                       .smallest_part = 8,
+                       .code = lambda->a};
+        lambda->opaque = type;
+    }
+    int64_t where = (int64_t)m->symbols.count << LAMBDA_DEPTH_BITS | (m->frame - m->frames);
+    return operand_value(value_constant(lambda->opaque, where));
+}
+
+static bool call_method(Machine *m, Call *call, const Type *owner, Operand *result)
+{
+    Choice choice;
+    choice.function = NULL;
+    overload_among_methods(m, call, owner, &choice);
+    if (choice.function)
+        *result = invoke(m, call, &choice, NULL);
+    return choice.function;
+}
+
+static bool call_function(Machine *m, Call *call, Operand *result)
+{
+    Choice choice;
+    choice.function = NULL;
+    call->self = (Operand){0};
+    overload_among_functions(m, call, &choice);
+    if (choice.function)
+        *result = invoke(m, call, &choice, NULL);
+    return choice.function;
+}
+
+static bool call_method_named(Machine *m, Call call, Name *name, Operand *result)
+{
+    Node use = {.kind = NODE_NAME, .name = name, .span = call.node->span};
+    call.name = &use;
+    return call_method(m, &call, call.self.type, result);
+}
+
+bool call_operator(Machine *m, Node *node, Word op, const Operand *operands, size_t count,
+                   Operand *result)
+{
+    char text[16];
+    snprintf(text, sizeof text, "operator%s", word_spelling(op));
+    Node use = {.kind = NODE_NAME,
+                .name = unit_name(m->unit, text),
+                .span = node->span,
+                .space = node->space};
+    Call call = {.node = node, .name = &use, .arguments = operands, .count = count};
+    return (operands[0].type->record &&
+            call_method_named(m, (Call){node, NULL, operands + 1, count - 1, operands[0]}, use.name,
+                              result)) ||
+           call_function(m, &call, result);
+}
+
+bool call_conversion(Machine *m, const Operand *object, Operand *result)
+{
+    return object->type->record &&
+           call_method_named(m, (Call){.node = object->node, .self = *object},
+                             unit_name(m->unit, "operator"), result);
+}
+
+bool call_constructor(Machine *m, const Operand *object, const Operand *arguments, size_t count)
+{
+    Operand ignored;
+    return call_method_named(m, (Call){object->node, NULL, arguments, count, *object},
+                             object->type->record->node->name, &ignored);
+}
+
+/* A lambda, or an object with operator(). */
+static Operand call_value(Machine *m, Call *call, const Operand *callee)
+{
+    Operand result;
+    if (callee->type->kind == TYPE_RECORD) {
+        call->self = *callee;
+        if (call_method_named(m, *call, unit_name(m->unit, "operator("), &result))
+            return result;
+        call->self = (Operand){0};
+    } else {
+        Value value = place_load(m, callee);
+        if (value.type->kind == TYPE_LAMBDA && !value.unknown && !value.lanes)
+            return invoke(m, call, &(Choice){.function = value.type->code}, &value);
+        if (!value.unknown && value.type->kind != TYPE_POINTER)
+            machine_fail(m, call->node->a, "`%s` is not a function",
+                         machine_quote(m, call->node->a));
+    }
+    return call_unseen(m, call->node, call->arguments, call->count);
+}
+
+static Operand call_member(Machine *m, Call *call)
+{
+    Node *member = call->node->a;
+    Operand self = evaluate(m, member->a), result;
+    if (member->op == W_ARROW)
+        self = place_behind(m, place_load(m, &self), member);
+    call->name = member->b;
+    call->self = self;
+    if (self.kind == OPERAND_PLACE && call_method(m, call, self.type, &result))
+        return result;
+    call->self = (Operand){0};
+    if (self.kind == OPERAND_PLACE && record_field(m, &self, member->b->name, &result))
+        return call_value(m, call, &result);
+    if (place_is_shared(&self) || place_leads_to_shared(m, &self))
+        note_not_understood(m, call->node, "a method that was not seen has a shared address");
+    return call_unseen(m, call->node, call->arguments, call->count);
+}
+
+static bool call_in_scope(Machine *m, Call *call, Operand *result)
+{
+    Operand owner;
+    if (call->name->a)
+        return scope_resolve(m, call->name->a, &owner) && owner.kind == OPERAND_TYPE &&
+               call_method(m, call, owner.type, result);
+    for (const Frame *frame = m->frame; frame; frame = frame->enclosing) {
+        call->self = frame->self;
+        if (frame->owner && call_method(m, call, frame->owner, result))
+            return true;
+    }
+    return false;
+}
+
+static Operand call_by_name(Machine *m, Call *call)
+{
+    Node *name = call->name;
+    Operand result;
+    if (call_in_scope(m, call, &result) || call_function(m, call, &result) ||
+        builtin_call(m, call, &result))
+        return result;
+    if (m->unit->dialect == DIALECT_SCENARIO && name->name->text[0] != '_' &&
+        scope_nearest(m, name->name, true))
+        scope_fail_undeclared(m, name);
+    if (name->name->hides_shared)
+        note_not_understood(m, call->node, "no readable function of this name fits the call");
+    result = call_unseen(m, call->node, call->arguments, call->count);
+    if (name->name->text[0] != '_')
+        note_unseen_function(m, call->node);
+    return result;
+}
+
+/* make_float4(a, b, c, d) is float4{a, b, c, d}. */
+static const Type *vector_made_by(Machine *m, const Name *function)
+{
+    if (function->text[0] != 'm' || strncmp(function->text, "make_", 5) != 0)
+        return NULL;
+    return builtin_type(m, unit_name(m->unit, function->text + 5));
+}
+
+/* Kept out of line, as its arguments are large for a frame that every expression would carry. */
+__attribute__((noinline)) Operand call_evaluate(Machine *m, Node *node)
+{
+    Node *callee = node->a;
+    Operand arguments[CALL_MOST_ARGUMENTS], target = {0};
+    bool is_function = callee->kind == NODE_NAME && !scope_local(m, callee->name) &&
+                       callee->name->entities &&
+                       callee->name->entities->node->kind == NODE_FUNCTION;
+    if (callee->kind == NODE_NAME && (is_function || !scope_resolve(m, callee, &target)))
+        target = (Operand){0};
+    else if (callee->kind != NODE_NAME && callee->kind != NODE_MEMBER)
+        target = evaluate(m, callee);
+    const Type *made = target.kind == OPERAND_TYPE ? target.type : NULL;
+    if (!target.kind && callee->kind == NODE_NAME && (made = vector_made_by(m, callee->name)))
+        made = made->field_count == node->list.count ? made : NULL;
+    if (made)
+        return declare_construct(m, made, node, node);
+    Call call = {.node = node, .name = callee, .arguments = arguments};
+    call.count = call_evaluate_arguments(m, node, arguments);
+    if (target.kind)
+        return call_value(m, &call, &target);
+    return callee->kind == NODE_MEMBER ? call_member(m, &call) : call_by_name(m, &call);
+}

@@ -1,0 +1,23 @@
+/* Calls: of the file's functions, methods, operators and lambdas, of built-ins, of the unseen. */
+#ifndef KERNEL_CALL_H
+#define KERNEL_CALL_H
+
+#include "kernel/machine.h"
+
+enum { CALL_MOST_ARGUMENTS = 48 };
+
+Operand call_evaluate(Machine *m, Node *call);
+/* The items of node->list, unread. */
+size_t call_evaluate_arguments(Machine *m, const Node *node, Operand *arguments);
+/* Reads what is passed, and says so if the code could reach shared memory. */
+Operand call_unseen(Machine *m, Node *node, const Operand *arguments, size_t count);
+void call_return(Machine *m, Node *value);
+Operand call_make_lambda(Machine *m, Node *lambda);
+
+/* Each of these is false if the program declares nothing that fits. */
+bool call_operator(Machine *m, Node *node, Word op, const Operand *operands, size_t count,
+                   Operand *result);
+bool call_conversion(Machine *m, const Operand *object, Operand *result);
+bool call_constructor(Machine *m, const Operand *object, const Operand *arguments, size_t count);
+
+#endif

@@ -1,0 +1,217 @@
+#include "kernel/condition.h"
+
+#include "kernel/arithmetic.h"
+#include "kernel/declare.h"
+#include "kernel/drift.h"
+#include "kernel/effects.h"
+#include "kernel/evaluate.h"
+#include "kernel/object.h"
+#include "kernel/place.h"
+#include "kernel/unknown.h"
+
+/* The guard is taken, unless that would skip the shared accesses. */
+static bool is_better_taken(Machine *m, Node *branching)
+{
+    Node *taken = branching->b;
+    if (effects_of(m, taken)->jumps & JUMPS_RETURN && !branching->c && taken->kind != NODE_LOOP) {
+        const Node *last = taken->kind == NODE_BLOCK && taken->list.count
+                               ? taken->list.items[taken->list.count - 1]
+                               : taken;
+        if (last->kind == NODE_JUMP)
+            return false;
+    }
+    return effects_touch_shared(m, taken) ||
+           !(effects_of(m, taken)->jumps || effects_touch_shared(m, branching->c));
+}
+
+/* `wanted` is 1 or 0 for an unknown part, or -1 to follow the test; -2 follows it, negated. */
+static Mask test_part(Machine *m, Node *node, Test *test, int wanted);
+
+static Mask test_leaf(Machine *m, Node *node, Test *test, int wanted)
+{
+    Value value = evaluate_value(m, node);
+    if (value.type->kind == TYPE_VOID)
+        machine_fail(m, node, "this has no value to test");
+    value = value_convert(m, value, machine_scalar(m, SCALAR_BOOL));
+    test->at_run_time |= value.form.base || value.unknown;
+    if (!m->any_active)
+        return value.unknown || !value.scalar ? (Mask){0} : m->mask;
+    test->origin = unknown_either(m, test->origin, value.unknown);
+    bool is_trusted =
+        !value.unknown || (m->origins.items[value.unknown].plausible && !test->is_bound);
+    if (is_trusted || value.upper_bound)
+        test->tangled |= drift_dimensions(value.drift);
+    if (is_trusted)
+        return value_truth(m, &value);
+    if (test->branching)
+        test->assumed = is_better_taken(m, test->branching);
+    if (wanted < 0 ? test->assumed != (wanted == -1) : !wanted)
+        return (Mask){0};
+    return value.upper_bound ? value_truth(m, &value) : m->mask;
+}
+
+static bool has_effects(Machine *m, Node *node)
+{
+    return effects_of(m, node)->change_count || effects_touch_shared(m, node);
+}
+
+static Mask test_logical(Machine *m, Node *node, Test *test, int wanted)
+{
+    bool is_and = node->op == W_AND, right_reads = effects_touch_shared(m, node->b);
+    Mask active = m->mask, left = test_part(m, node->a, test, right_reads ? is_and : wanted);
+    Mask undecided = is_and ? left : active;
+    if (!is_and)
+        mask_subtract(&undecided, &left);
+    if (test->tangled && has_effects(m, node->b))
+        drift_pin(m, test->tangled);
+    if (test->origin && right_reads)
+        note_assumption(m, node->a, is_and ? USE_GUARD_TAKEN : USE_GUARD_SKIPPED, test->origin);
+    if (!mask_any(&undecided))
+        return left;
+    uint64_t region = m->region;
+    int guessing = m->guessing;
+    m->region = test->at_run_time ? ++m->serial : region;
+    m->guessing += test->origin != 0;
+    machine_set_mask(m, &undecided);
+    Mask right = test_part(m, node->b, test, wanted);
+    machine_set_mask(m, &active);
+    m->region = region;
+    m->guessing = guessing;
+    if (!is_and)
+        mask_unite(&right, &left);
+    return right;
+}
+
+static Mask test_part(Machine *m, Node *node, Test *test, int wanted)
+{
+    machine_step(m, node);
+    if (node->kind == NODE_LOGICAL)
+        return test_logical(m, node, test, wanted);
+    if (node->kind != NODE_UNARY || node->op != W_NOT)
+        return test_leaf(m, node, test, wanted);
+    Mask passing = m->mask, failing = test_part(m, node->a, test, wanted ^ 1);
+    mask_subtract(&passing, &failing);
+    return passing;
+}
+
+void condition_test(Machine *m, Node *condition, Test *test)
+{
+    Mark mark = machine_mark(m);
+    test->passing = test_part(m, condition, test, -1);
+    machine_release(m, mark);
+}
+
+void condition_note(Machine *m, Node *condition, const Test *test)
+{
+    Use use = m->origins.items[test->origin].plausible ? USE_GUARD_PLAUSIBLE
+              : test->assumed                          ? USE_GUARD_TAKEN
+                                                       : USE_GUARD_SKIPPED;
+    note_assumption(m, condition, use, test->origin);
+}
+
+/* Constants must come out right even where no thread is active, as in an array's size. */
+static bool truth_for_nobody(Machine *m, Node *node, Value *truth)
+{
+    *truth = value_convert(m, evaluate_value(m, node), machine_scalar(m, SCALAR_BOOL));
+    return !truth->form.base && !truth->unknown;
+}
+
+Value condition_logical(Machine *m, Node *node)
+{
+    if (!m->any_active) {
+        Value truth;
+        if (truth_for_nobody(m, node->a, &truth) && truth.scalar == (node->op == W_AND))
+            truth_for_nobody(m, node->b, &truth);
+        return truth;
+    }
+    Test test = {.assumed = true};
+    condition_test(m, node, &test);
+    Value value = value_of_mask(m, &test.passing);
+    value.form = test.at_run_time ? unknown_form(m) : value.form;
+    value.drift.tangled = test.tangled;
+    value.unknown = test.origin;
+    value.upper_bound = test.origin && !effects_touch_shared(m, node);
+    return value;
+}
+
+static Operand evaluate_arm(Machine *m, Node *arm, const Mask *threads, const Test *test)
+{
+    Mask active = m->mask;
+    uint64_t region = m->region;
+    int guessing = m->guessing;
+    m->region = test->at_run_time ? ++m->serial : region;
+    m->guessing += test->origin != 0;
+    machine_set_mask(m, threads);
+    Operand operand = evaluate(m, arm);
+    if (operand.type->kind != TYPE_RECORD)
+        operand = operand_value(evaluate_operand_value(m, &operand, arm));
+    else if (place_is_shared(&operand))
+        operand = place_snapshot(m, &operand);
+    machine_set_mask(m, &active);
+    m->region = region;
+    m->guessing = guessing;
+    return operand;
+}
+
+static Operand choose_record(Machine *m, Node *node, const Operand *arms, const Mask *masks,
+                             const Test *test)
+{
+    Mask active = m->mask;
+    Object *object = object_new(m, arms[arms[0].type->kind != TYPE_RECORD].type);
+    Operand result = object_place(m, object, node);
+    for (int i = 0; i < 2; i++) {
+        machine_set_mask(m, &masks[i]);
+        declare_assign(m, &result, &arms[i]);
+    }
+    machine_set_mask(m, &active);
+    object_taint(m, object, test->origin, test->tangled);
+    return result;
+}
+
+static const Type *common_type(const Machine *m, const Type *a, const Type *b)
+{
+    if (a == b || !type_is_scalar(b) || a->kind == TYPE_POINTER)
+        return a;
+    return !type_is_scalar(a) || b->kind == TYPE_POINTER ? b : type_common(&m->types, a, b);
+}
+
+static Value choose_value(Machine *m, const Operand *arms, const Mask *masks, bool first_for_nobody)
+{
+    const Type *type = common_type(m, arms[0].type, arms[1].type);
+    if (!m->any_active)
+        return value_convert(m, arms[!first_for_nobody].value, type);
+    if (!mask_any(&masks[0]) || !mask_any(&masks[1]))
+        return value_convert(m, arms[mask_any(&masks[1])].value, type);
+    return value_blend(m, &masks[0], value_convert(m, arms[0].value, type),
+                       value_convert(m, arms[1].value, type));
+}
+
+Operand condition_choose(Machine *m, Node *node)
+{
+    Test test = {.assumed = true, .branching = node};
+    Value truth = {0};
+    if (m->any_active)
+        condition_test(m, node->a, &test);
+    else
+        test.at_run_time = !truth_for_nobody(m, node->a, &truth);
+    if (test.tangled && (has_effects(m, node->b) || has_effects(m, node->c)))
+        drift_pin(m, test.tangled);
+    if (test.origin && (effects_touch_shared(m, node->b) || effects_touch_shared(m, node->c)))
+        condition_note(m, node->a, &test);
+    Mask masks[2] = {test.passing, m->mask};
+    mask_subtract(&masks[1], &test.passing);
+    Operand arms[2];
+    arms[0] = evaluate_arm(m, node->b, &masks[0], &test);
+    arms[1] = evaluate_arm(m, node->c, &masks[1], &test);
+    if (arms[0].kind == OPERAND_PLACE || arms[1].kind == OPERAND_PLACE)
+        return choose_record(m, node, arms, masks, &test);
+    Value value = choose_value(m, arms, masks, truth.scalar);
+    if (test.at_run_time) {
+        int align = MIN(form_alignment(arms[0].value.form), form_alignment(arms[1].value.form));
+        value.form = form_unknown(++m->serial, align, align);
+    }
+    value.unknown = unknown_either(m, value.unknown, test.origin);
+    value.drift.tangled |= test.tangled;
+    value.upper_bound = false;
+    return operand_value(value);
+}

@@ -1,0 +1,27 @@
+/* Deciding which threads go which way, also when the deciding value is unknown. */
+#ifndef KERNEL_CONDITION_H
+#define KERNEL_CONDITION_H
+
+#include "kernel/machine.h"
+
+typedef struct {
+    /* Given. An unknown condition is assumed to be `assumed`; for an `if`, its branches decide. */
+    bool assumed;
+    Node *branching;
+    bool is_bound; /* of a loop, where even a plausible value is not trusted to end it */
+
+    /* Found. */
+    Mask passing;
+    uint32_t origin;  /* of an unknown value that took part */
+    uint8_t tangled;  /* the other blocks along these dimensions may decide otherwise */
+    bool at_run_time; /* a compiler cannot tell the outcome */
+} Test;
+
+void condition_test(Machine *m, Node *condition, Test *test);
+void condition_note(Machine *m, Node *condition, const Test *test);
+/* a && b, a || b */
+Value condition_logical(Machine *m, Node *node);
+/* a ? b : c */
+Operand condition_choose(Machine *m, Node *node);
+
+#endif

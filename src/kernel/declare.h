@@ -1,0 +1,21 @@
+/* Declarations and initialisation. */
+#ifndef KERNEL_DECLARE_H
+#define KERNEL_DECLARE_H
+
+#include "kernel/machine.h"
+
+/* Both bind the name in the current scope. */
+void declare_variable(Machine *m, Node *variable);
+void declare_from(Machine *m, Node *variable, const Operand *initial);
+Operand declare_shared(Machine *m, Node *variable);
+/* What a typedef stands for, unless -D says otherwise. */
+const Type *declare_alias_target(Machine *m, Node *alias);
+
+/* From an expression, a braced list or constructor arguments; from nothing if `initial` is NULL. */
+void declare_initialise(Machine *m, const Operand *place, Node *initial);
+/* Stores or copies, converting as C++ does. */
+void declare_assign(Machine *m, const Operand *place, const Operand *source);
+/* A temporary of the type: T(a, b), T{a, b}. */
+Operand declare_construct(Machine *m, const Type *type, Node *list, Node *node);
+
+#endif

@@ -1,0 +1,37 @@
+/* What a statement or an expression might do, told without running it. */
+#ifndef KERNEL_EFFECTS_H
+#define KERNEL_EFFECTS_H
+
+#include "kernel/machine.h"
+
+enum { JUMPS_BREAK = 1, JUMPS_CONTINUE = 2, JUMPS_RETURN = 4 };
+
+/* A variable from outside that may be changed. */
+typedef struct {
+    Name *name;
+    bool through;  /* by subscript or *: the array itself, or what the pointer points to */
+    bool unlikely; /* only handed to a method */
+    bool by_steps; /* only by +=, -=, ++ or --, and `step` is the last such operand */
+    Node *step;
+} Change;
+
+typedef struct Effects {
+    Name **mentioned;
+    size_t mentioned_count;
+    Change *changes;
+    size_t change_count;
+    int jumps;        /* those that leave the statement */
+    bool uses_shared; /* whatever its names stand for */
+} Effects;
+
+const Effects *effects_of(Machine *m, Node *node);
+/* Errs towards true. False for NULL. */
+bool effects_touch_shared(Machine *m, Node *node);
+bool effects_mention(const Effects *effects, const Name *name);
+/* NULL if the change reaches no local variable. */
+Object *effects_target(Machine *m, const Change *change);
+/* After code that may or may not have run: a compiler no longer knows what it changes, and that
+ * now depends on whatever decided. */
+void effects_settle(Machine *m, Node *node, uint32_t origin, uint8_t tangled);
+
+#endif

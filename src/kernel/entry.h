@@ -1,0 +1,22 @@
+/* The kernel function of a file: choosing it, giving it arguments, and calling it. */
+#ifndef KERNEL_ENTRY_H
+#define KERNEL_ENTRY_H
+
+#include "kernel/host.h"
+
+typedef struct {
+    Node *function;
+    HostLaunch launch;
+    TemplateArguments template_arguments;
+    Operand *arguments;   /* they last, so each run starts from the same ones */
+    bool launch_outdated; /* a flag changed what the launch's shared bytes were worked out from */
+} Entry;
+
+/* `wanted` may be NULL, or have a namespace or template arguments. */
+void entry_choose(Machine *m, Entry *entry, const Source *file, const Source *wanted);
+void entry_prepare(Machine *m, Entry *entry);
+void entry_run(Machine *m, Entry *entry);
+/* OpenCL's reqd_work_group_size, if the kernel has one. */
+bool entry_required_block(Machine *m, const Entry *entry, int64_t size[3]);
+
+#endif

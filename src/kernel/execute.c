@@ -1,0 +1,253 @@
+#include "kernel/execute.h"
+
+#include "kernel/arithmetic.h"
+#include "kernel/call.h"
+#include "kernel/condition.h"
+#include "kernel/declare.h"
+#include "kernel/drift.h"
+#include "kernel/effects.h"
+#include "kernel/evaluate.h"
+#include "kernel/ptx.h"
+#include "kernel/record.h"
+#include "kernel/scenario_code.h"
+#include "kernel/scope.h"
+#include "kernel/unknown.h"
+
+void execute_scoped(Machine *m, Node *statement)
+{
+    Mark mark = machine_mark(m);
+    execute(m, statement);
+    machine_release(m, mark);
+}
+
+static void execute_each(Machine *m, const NodeList *statements)
+{
+    for (uint32_t i = 0; i < statements->count && m->any_active; i++)
+        execute(m, statements->items[i]);
+}
+
+static int jumps_of(Machine *m, Node *statement)
+{
+    return statement ? effects_of(m, statement)->jumps : 0;
+}
+
+/* Tells the loop or function that the branch might have left it. True if that bears on requests. */
+static bool record_skipped_jumps(Machine *m, int jumps, uint32_t origin)
+{
+    bool matters = false;
+    if (jumps & JUMPS_RETURN) {
+        m->frame->skipped_return = origin;
+        matters = !m->frame->result || effects_touch_shared(m, m->frame->function->b);
+    }
+    for (Jumps *target = m->jumps; target && jumps; target = target->outer) {
+        bool is_loop = target->statement->kind == NODE_LOOP;
+        if (jumps & (JUMPS_BREAK | JUMPS_RETURN))
+            target->skipped_exit = origin;
+        target->skipped_any = origin;
+        matters |= effects_touch_shared(m, target->statement);
+        jumps &= is_loop ? JUMPS_RETURN : ~JUMPS_BREAK;
+    }
+    return matters;
+}
+
+/* Deals with a branch on something unknown or on blockIdx. Afterwards the test holds only what the
+ * changed variables must inherit. */
+static void weigh_branch(Machine *m, Node *statement, Node *condition, Test *test, bool touches)
+{
+    int jumps = jumps_of(m, statement);
+    if (test->tangled && (touches || jumps)) {
+        drift_pin(m, test->tangled);
+        test->tangled = 0;
+    }
+    if (test->origin && (record_skipped_jumps(m, jumps, test->origin) || touches)) {
+        condition_note(m, condition, test);
+        test->origin = 0;
+    }
+}
+
+static Mask execute_branch(Machine *m, Node *branch, const Mask *threads, bool at_run_time)
+{
+    if (!branch || !mask_any(threads))
+        return *threads;
+    machine_set_mask(m, threads);
+    if (at_run_time)
+        m->region = ++m->serial;
+    execute_scoped(m, branch);
+    return m->mask;
+}
+
+static void execute_if(Machine *m, Node *node)
+{
+    Mark mark = machine_mark(m);
+    if (node->d)
+        execute(m, node->d);
+    Test test = {.branching = node};
+    condition_test(m, node->a, &test);
+    bool guessed = test.origin;
+    if (test.origin || test.tangled)
+        weigh_branch(m, node, node->a, &test,
+                     effects_touch_shared(m, node->b) || effects_touch_shared(m, node->c));
+    uint64_t region = m->region;
+    Mask failing = m->mask;
+    mask_subtract(&failing, &test.passing);
+    m->guessing += guessed;
+    Mask going_on = execute_branch(m, node->b, &test.passing, test.at_run_time);
+    if (test.at_run_time && node->c && mask_any(&test.passing))
+        effects_settle(m, node->b, 0, 0);
+    failing = execute_branch(m, node->c, &failing, test.at_run_time);
+    mask_unite(&going_on, &failing);
+    machine_set_mask(m, &going_on);
+    machine_release(m, mark);
+    if (!test.at_run_time)
+        return;
+    /* What follows a branch that may jump is guarded by it too. */
+    m->region = jumps_of(m, node) ? ++m->serial : region;
+    m->guessing -= guessed && !jumps_of(m, node);
+    effects_settle(m, node, test.origin, test.tangled);
+}
+
+/* For an unknown value, the first label's case is assumed. */
+static Mask threads_of_case(Machine *m, const Node *label, const Value *value,
+                            const Mask *unclaimed)
+{
+    if (value->unknown)
+        return *unclaimed;
+    Mark mark = machine_mark(m);
+    machine_set_mask(m, unclaimed);
+    Value equal = value_binary(m, W_EQUAL, *value, evaluate_value(m, label->a), label->a);
+    drift_pin(m, drift_dimensions(equal.drift));
+    Mask threads = value_truth(m, &equal);
+    machine_release(m, mark);
+    return threads;
+}
+
+static Mask threads_of_no_case(Machine *m, const Node *node, const Value *value)
+{
+    Mask unclaimed = m->mask;
+    for (uint32_t i = 0; i < node->list.count; i++) {
+        const Node *label = node->list.items[i];
+        if (label->kind == NODE_CASE && label->a) {
+            Mask threads = threads_of_case(m, label, value, &unclaimed);
+            mask_subtract(&unclaimed, &threads);
+        }
+    }
+    return unclaimed;
+}
+
+static void execute_switch(Machine *m, Node *node)
+{
+    Mark mark = machine_mark(m);
+    Value value = value_copy(m, evaluate_value(m, node->a));
+    uint64_t region = m->region;
+    if (value.unknown && effects_touch_shared(m, node))
+        note_assumption(m, node->a, USE_FIRST_CASE, value.unknown);
+    Mask waiting = m->mask, unmatched = threads_of_no_case(m, node, &value), running = {0};
+    Jumps jumps = {.statement = node, .outer = m->jumps};
+    m->jumps = &jumps;
+    m->guessing += value.unknown != 0;
+    for (uint32_t i = 0; i < node->list.count; i++) {
+        Node *statement = node->list.items[i];
+        if (statement->kind == NODE_CASE) {
+            Mask joining =
+                statement->a ? threads_of_case(m, statement, &value, &waiting) : unmatched;
+            mask_subtract(&waiting, &joining);
+            mask_unite(&running, &joining);
+            m->region = value.form.base ? ++m->serial : m->region;
+        } else if (mask_any(&running) || statement->kind == NODE_SEQUENCE) {
+            machine_set_mask(m, &running);
+            execute(m, statement);
+            running = m->mask;
+        }
+    }
+    m->guessing -= value.unknown != 0;
+    m->jumps = jumps.outer;
+    m->region = region;
+    mask_unite(&running, &waiting);
+    mask_unite(&running, &jumps.broken);
+    machine_set_mask(m, &running);
+    machine_release(m, mark);
+    if (value.form.base || value.unknown || jumps.skipped_any)
+        effects_settle(m, node, unknown_either(m, value.unknown, jumps.skipped_any), 0);
+}
+
+static void execute_jump(Machine *m, Node *node)
+{
+    Jumps *target = m->jumps;
+    while (node->op == W_CONTINUE && target && target->statement->kind != NODE_LOOP)
+        target = target->outer;
+    if (node->op == W_RETURN)
+        call_return(m, node->a);
+    else if (!target)
+        machine_fail(m, node, "there is no loop around this %s", word_spelling(node->op));
+    else
+        mask_unite(node->op == W_BREAK ? &target->broken : &target->continued, &m->mask);
+    machine_mask_nobody(m);
+}
+
+static void execute_unread(Machine *m, Node *node)
+{
+    if (effects_touch_shared(m, node) || jumps_of(m, node))
+        note_not_understood(m, node, node->text);
+    else
+        note_once(m, node, NOTE_ASSUMPTION, "%s: assumed not to touch shared memory", node->text);
+    effects_settle(m, node, unknown_result_of(m, node), 0);
+}
+
+static void execute_declaration(Machine *m, Node *node)
+{
+    Mark mark = machine_mark(m);
+    if (node->kind == NODE_VARIABLE)
+        declare_variable(m, node);
+    else if (node->kind == NODE_TYPEDEF)
+        scope_bind(m, node->name, operand_type(declare_alias_target(m, node)));
+    else if (node->kind == NODE_RECORD)
+        scope_bind(m, node->name, operand_type(record_type(m, node, NULL)));
+    machine_release_temporaries(m, mark);
+}
+
+void execute(Machine *m, Node *statement)
+{
+    Mark mark = machine_mark(m);
+    machine_step(m, statement);
+    switch (statement->kind) {
+    case NODE_VARIABLE:
+    case NODE_TYPEDEF:
+    case NODE_RECORD:
+    case NODE_FUNCTION:
+        execute_declaration(m, statement);
+        return;
+    case NODE_SEQUENCE:
+        for (uint32_t i = 0; i < statement->list.count; i++)
+            execute(m, statement->list.items[i]);
+        return;
+    case NODE_BLOCK:
+        execute_each(m, &statement->list);
+        break;
+    case NODE_IF:
+        execute_if(m, statement);
+        break;
+    case NODE_LOOP:
+        execute_loop(m, statement);
+        break;
+    case NODE_SWITCH:
+        execute_switch(m, statement);
+        break;
+    case NODE_CASE:
+        machine_fail(m, statement, "a case label must stand directly in its switch's braces");
+    case NODE_JUMP:
+        execute_jump(m, statement);
+        break;
+    case NODE_ASM:
+        ptx_execute(m, statement);
+        break;
+    case NODE_UNREAD:
+        execute_unread(m, statement);
+        break;
+    case NODE_ACCESS:
+        scenario_code_access(m, statement);
+        break;
+    default:
+        evaluate_and_discard(m, statement);
+    }
+    machine_release(m, mark);
+}

@@ -1,0 +1,13 @@
+/* Statements. Each leaves active the threads that go on to the next one. */
+#ifndef KERNEL_EXECUTE_H
+#define KERNEL_EXECUTE_H
+
+#include "kernel/machine.h"
+
+void execute(Machine *m, Node *statement);
+/* In a scope of its own. */
+void execute_scoped(Machine *m, Node *statement);
+/* loop.c */
+void execute_loop(Machine *m, Node *loop);
+
+#endif

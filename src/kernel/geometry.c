@@ -1,0 +1,109 @@
+#include "kernel/geometry.h"
+
+#include "kernel/scenario_code.h"
+#include "kernel/shared.h"
+
+#define MOST_BLOCKS ((int64_t)1 << 40)
+
+static Span read_sizes(Machine *m, const SourceList *texts, int64_t size[3], const char *what)
+{
+    for (size_t d = 0; d < 3; d++)
+        size[d] =
+            d < texts->count ? scenario_code_number(m, source_span(texts->items[d]), what) : 1;
+    return source_span(texts->count ? texts->items[0] : NULL);
+}
+
+static Dim3 checked(Machine *m, const int64_t size[3], Span where, const char *what, int64_t limit,
+                    const char *unit_name)
+{
+    Dim3 dim;
+    int64_t product = 1;
+    for (size_t d = 0; d < 3; d++) {
+        if (size[d] < 1)
+            unit_fail(m->unit, where, "each size of the %s must be at least 1, not %lld", what,
+                      (long long)size[d]);
+        if (size[d] > INT32_MAX || size[d] > limit / product)
+            unit_fail(m->unit, where, "a %s of %lld x %lld x %lld passes the limit of %lld %s",
+                      what, (long long)size[0], (long long)size[1], (long long)size[2],
+                      (long long)(size[d] > INT32_MAX ? MIN(limit, INT32_MAX) : limit), unit_name);
+        product *= size[d];
+        dim.size[d] = (uint32_t)size[d];
+    }
+    return dim;
+}
+
+_Noreturn static void fail_for_block(Machine *m, const Entry *entry)
+{
+    const Node *launch = entry->launch.node;
+    if (launch)
+        unit_describe(m->unit, launch->b->list.items[1]->span,
+                      "the block size of this launch is not a constant; add --block X[,Y[,Z]]");
+    else
+        unit_describe(
+            m->unit, entry->function->name_span,
+            "the file does not launch %.60s, so its block size is not known; add --block X[,Y[,Z]]",
+            entry->function->name->text);
+    m->unit->failure.kind = ERROR_NEEDS_BLOCK;
+    unit_throw(m->unit);
+}
+
+static void settle_block(Machine *m, const Scenario *scenario, const Entry *entry)
+{
+    KernelLaunch *launch = &m->launch;
+    int64_t size[3];
+    Span where = read_sizes(m, &scenario->block, size, "the block's size");
+    launch->block_from_file = !scenario->block.count && entry->function;
+    if (launch->block_from_file && entry->launch.has_block) {
+        memcpy(size, entry->launch.block, sizeof size);
+        where = entry->launch.node->b->list.items[1]->span;
+    } else if (launch->block_from_file) {
+        if (!entry_required_block(m, entry, size))
+            fail_for_block(m, entry);
+        where = entry->function->name_span;
+    } else if (!scenario->block.count) {
+        size[0] = m->target.lanes;
+    }
+    launch->block = checked(m, size, where, "block", LIMIT_BLOCK_THREADS, "threads");
+    launch->thread_count = (int)(size[0] * size[1] * size[2]);
+}
+
+static void settle_grid(Machine *m, const Scenario *scenario, const HostLaunch *host)
+{
+    int64_t size[3];
+    Span where = read_sizes(m, &scenario->grid, size, "the grid's size");
+    m->launch.grid_from_file = !scenario->grid.count && host->has_grid && host->grid[0] > 0 &&
+                               host->grid[1] > 0 && host->grid[2] > 0;
+    if (m->launch.grid_from_file) {
+        memcpy(size, host->grid, sizeof size);
+        where = host->node->b->list.items[0]->span;
+    }
+    m->launch.grid = checked(m, size, where, "grid", MOST_BLOCKS, "blocks");
+}
+
+static void settle_dynamic_bytes(Machine *m, const Scenario *scenario, const Entry *entry)
+{
+    const HostLaunch *host = &entry->launch;
+    int64_t bytes = host->shared_bytes;
+    for (size_t d = 0; d < 3; d++)
+        if (entry->launch_outdated || !host->has_block || host->block[d] != m->launch.block.size[d])
+            bytes = 0;
+    Span where = bytes ? host->node->span : source_span(scenario->dynamic_bytes);
+    if (scenario->dynamic_bytes)
+        bytes = scenario_code_number(m, source_span(scenario->dynamic_bytes), "the shared bytes");
+    if (bytes < 0 || bytes > LIMIT_ARRAY_BYTES)
+        unit_fail(m->unit, where, "dynamic shared memory must be from 0 to %d bytes, not %lld",
+                  LIMIT_ARRAY_BYTES, (long long)bytes);
+    m->shared->launch_bytes = (uint32_t)bytes;
+}
+
+void geometry_settle(Machine *m, const Scenario *scenario, const Entry *entry)
+{
+    m->launch.name = entry->function ? entry->function->name->text : NULL;
+    settle_block(m, scenario, entry);
+    settle_grid(m, scenario, &entry->launch);
+    settle_dynamic_bytes(m, scenario, entry);
+    if (entry->launch.launch_count > 1 && entry->launch.node && m->launch.block_from_file)
+        unit_note(m->unit, (Note){.kind = NOTE_ASSUMPTION, .span = entry->launch.node->span},
+                  "the kernel is launched in several places, and this launch is taken; --block, "
+                  "--grid and -D give another");
+}

@@ -1,0 +1,129 @@
+#include "kernel/global.h"
+
+#include "base/hash.h"
+#include "kernel/arithmetic.h"
+#include "kernel/drift.h"
+#include "kernel/evaluate.h"
+#include "kernel/scope.h"
+#include "kernel/unknown.h"
+
+/* An address is its tag, 14 bits for the array's number from 1, and an offset from the middle of
+ * the remaining 42. Array 0 is memory with no name. */
+enum { OFFSET_BITS = 42, MOST_ARRAYS = (1 << 14) - 1 };
+
+void global_free(GlobalMemory *global)
+{
+    VEC_FREE(global->arrays);
+    free(global);
+}
+
+GlobalArray *global_array(Machine *m, const Name *name)
+{
+    GlobalMemory *global = m->global;
+    m->steps += global->arrays.count / 16;
+    for (size_t i = 0; i < global->arrays.count; i++)
+        if (global->arrays.items[i].name == name)
+            return &global->arrays.items[i];
+    Arena *arena = &m->unit->arena;
+    if (global->arrays.count == MOST_ARRAYS)
+        unit_fail(m->unit, (Span){0}, "there are more than %d global arrays", MOST_ARRAYS);
+    Origin origin = {.what = arena_format(arena, "the contents of `%.60s`", name->text),
+                     .settle =
+                         arena_format(arena, "`data: {%.60s: ...}` in a scenario", name->text)};
+    VEC_PUSH(global->arrays, (GlobalArray){.name = name, .origin = unknown_add_origin(m, origin)});
+    return &VEC_LAST(global->arrays);
+}
+
+static int64_t start_of(const Machine *m, const GlobalArray *array)
+{
+    int64_t number = array - m->global->arrays.items + 1;
+    return (int64_t)TAG_GLOBAL << 56 | number << OFFSET_BITS | (int64_t)1 << (OFFSET_BITS - 1);
+}
+
+Value global_address(Machine *m, const Name *name, const Type *element)
+{
+    GlobalArray *array = global_array(m, name);
+    array->element_bytes = MAX(type_innermost(element)->size, 1);
+    if (element->kind == TYPE_RECORD)
+        array->element_bytes = element->smallest_part;
+    Value address = value_constant(type_pointer(&m->types, element, false), start_of(m, array));
+    address.form = form_unknown((uint64_t)address.scalar, 0, 0);
+    return address;
+}
+
+static const GlobalArray *array_at(const Machine *m, int64_t address)
+{
+    size_t number = (size_t)((uint64_t)address >> OFFSET_BITS) & MOST_ARRAYS;
+    bool named = ADDRESS_TAG(address) == TAG_GLOBAL && number && number <= m->global->arrays.count;
+    return named ? &m->global->arrays.items[number - 1] : NULL;
+}
+
+/* `data: random` promises these very numbers on every platform. */
+static Value random_contents(Machine *m, const GlobalArray *array, const Value *index)
+{
+    uint64_t key = hash_pair(m->global->seed, hash_bytes(array->name->text, array->name->length));
+    Value value;
+    int64_t *numbers;
+    int count = value_derive(m, &value, machine_scalar(m, SCALAR_UINT), index, index, &numbers);
+    for (int i = 0; i < count; i++)
+        numbers[i] = (int64_t)(hash_pair(key, (uint64_t)value_at(index, i)) >> 32);
+    return value;
+}
+
+static Value listed_contents(Machine *m, const GlobalArray *array, const Value *index, Node *node)
+{
+    Value value;
+    int64_t *numbers;
+    drift_pin(m, drift_dimensions(index->drift));
+    value_derive(m, &value, array->list[0].type, index, index, &numbers);
+    MASK_EACH (thread, &m->mask) {
+        int64_t at = value_at(index, thread);
+        if ((uint64_t)at >= array->list_count && !index->unknown && !m->guessing)
+            machine_fault(
+                m, node, thread,
+                "index %lld is out of bounds for the data `%.60s`, which lists %zu values",
+                (long long)at, array->name->text, array->list_count);
+        numbers[index->lanes ? thread : 0] = array->list[(uint64_t)at % array->list_count].scalar;
+    }
+    return value;
+}
+
+static Value computed_contents(Machine *m, Node *expression, const Value *index)
+{
+    Mark mark = machine_mark(m);
+    scope_push_frame(m, expression, NULL, NULL);
+    scope_bind(m, unit_name(m->unit, "i"),
+               operand_value(value_convert(m, *index, machine_scalar(m, SCALAR_INT))));
+    Value value = evaluate_value(m, expression);
+    scope_pop_frame(m);
+    mark.temporaries = m->temporaries.count;
+    mark.objects = m->live_objects;
+    machine_release(m, mark);
+    return value;
+}
+
+Value global_load(Machine *m, const Operand *place)
+{
+    const Type *type = place->type, *wide = machine_scalar(m, SCALAR_LONG);
+    const GlobalArray *found =
+        m->any_active ? array_at(m, value_at(&place->value, mask_next(&m->mask, 0))) : NULL;
+    if (!found)
+        return unknown_varying(m, type, ORIGIN_GLOBAL);
+    GlobalArray array = *found;
+    int64_t start = start_of(m, found);
+    array.given &= type->size == array.element_bytes;
+    if (type->kind != TYPE_INTEGER && !(array.given && type->kind == TYPE_FLOATING))
+        return unknown_uniform(m, type, array.origin);
+    Value index = value_convert(m, place->value, wide);
+    index = value_binary(m, W_MINUS, index, value_constant(wide, start), place->node);
+    index = value_binary(m, W_SHR, index, machine_int(m, __builtin_ctz(type->size)), place->node);
+    Value value = !array.given || array.kind == DATA_RANDOM ? random_contents(m, &array, &index)
+                  : array.kind == DATA_LIST ? listed_contents(m, &array, &index, place->node)
+                                            : computed_contents(m, array.expression, &index);
+    if (!array.given && type->size >= 4 && !type->is_unsigned) /* an index is seldom negative */
+        value = value_binary(m, W_SHR, value, machine_int(m, 1), place->node);
+    value = value_convert(m, value, type);
+    value.form = unknown_form(m);
+    value.unknown = array.given ? value.unknown : array.origin;
+    return value;
+}

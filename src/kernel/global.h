@@ -1,0 +1,30 @@
+/* Global memory: opaque, unless a scenario's `data` gives its contents. */
+#ifndef KERNEL_GLOBAL_H
+#define KERNEL_GLOBAL_H
+
+#include "kernel/machine.h"
+
+typedef struct {
+    const Name *name;
+    uint32_t origin;
+    uint32_t element_bytes;
+    bool given;
+    DataKind kind;
+    Node *expression;  /* in `i` */
+    const Value *list; /* constants */
+    size_t list_count;
+} GlobalArray;
+
+typedef struct GlobalMemory {
+    VEC(GlobalArray) arrays;
+    uint64_t seed;
+} GlobalMemory;
+
+void global_free(GlobalMemory *global);
+/* Finds or adds it. Valid until the next one is added. */
+GlobalArray *global_array(Machine *m, const Name *name);
+/* Its start, read as elements of the given type. */
+Value global_address(Machine *m, const Name *name, const Type *element);
+Value global_load(Machine *m, const Operand *place);
+
+#endif

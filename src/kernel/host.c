@@ -1,0 +1,260 @@
+#include "kernel/host.h"
+
+#include "kernel/arithmetic.h"
+#include "kernel/declare.h"
+#include "kernel/effects.h"
+#include "kernel/evaluate.h"
+#include "kernel/execute.h"
+#include "kernel/object.h"
+#include "kernel/parse.h"
+#include "kernel/place.h"
+#include "kernel/record.h"
+#include "kernel/resolve.h"
+#include "kernel/scope.h"
+#include "kernel/unknown.h"
+
+enum { MOST_CALLERS = 4, MOST_LAUNCHES = 16, HOST_STEPS = 200000 };
+
+typedef struct {
+    Machine *m;
+    Node *statement;
+} HostStatement;
+
+typedef struct {
+    Machine *m;
+    uint32_t token;
+    int callers; /* how many to follow */
+    HostLaunch launch;
+} Search;
+
+static bool holds_token(const Node *node, uint32_t token)
+{
+    return node && node->first_token <= token && token < node->end_token;
+}
+
+static Node *function_around(const Unit *unit, uint32_t token)
+{
+    for (size_t i = 0; i < unit->functions.count; i++) {
+        Node *function = unit->functions.items[i]->node;
+        if (function->body_token && function->body_token < token && token < function->end_token)
+            return function;
+    }
+    return NULL;
+}
+
+static void run_host_statement(void *context)
+{
+    HostStatement *host = context;
+    execute(host->m, host->statement);
+}
+
+/* What is handed on by reference or read with >> could become anything. */
+static void forget_changes(Machine *m, Node *statement)
+{
+    effects_settle(m, statement, ORIGIN_UNTRACKED, 0);
+    const Token *tokens = m->unit->tokens.items;
+    for (uint32_t at = statement->first_token; at + 1 < statement->end_token; at++) {
+        const Symbol *symbol = scope_local(m, tokens[at + 1].name);
+        if (tokens[at].name->word == W_SHR && statement->kind == NODE_BINARY && symbol &&
+            symbol->object)
+            object_taint(m, symbol->object, ORIGIN_UNTRACKED, 0);
+    }
+}
+
+/* Only declarations and assignments run; of anything else, only its possible changes count. */
+static void pass_statement(Machine *m, Node *statement)
+{
+    if (statement->kind == NODE_SEQUENCE) {
+        for (uint32_t i = 0; i < statement->list.count; i++)
+            pass_statement(m, statement->list.items[i]);
+        return;
+    }
+    bool declares = statement->kind >= NODE_RECORD && statement->kind <= NODE_TYPEDEF;
+    HostStatement host = {m, statement};
+    m->steps = 0;
+    m->next_check = m->step_limit;
+    if ((declares || statement->kind == NODE_ASSIGN) &&
+        machine_attempt(m, run_host_statement, &host))
+        return;
+    forget_changes(m, statement);
+    if (statement->kind == NODE_VARIABLE)
+        scope_bind(m, statement->name,
+                   place_unknown(m, machine_scalar(m, SCALAR_OPAQUE), ORIGIN_UNTRACKED, statement));
+}
+
+/* Passes the statements before the token, and returns the innermost call or launch that holds it.
+ */
+static Node *walk_to(Machine *m, Node *node, uint32_t token)
+{
+    if (node->kind == NODE_LOOP && !holds_token(node->a, token)) {
+        if (node->a)
+            pass_statement(m, node->a);
+        if (node->c)
+            forget_changes(m, node->c);
+        forget_changes(m, node->d);
+    }
+    for (uint32_t i = 0; i < node_child_count(node); i++) {
+        Node *child = node_child(node, i);
+        if (holds_token(child, token)) {
+            Node *inner = walk_to(m, child, token);
+            return inner || (node->kind != NODE_CALL && node->kind != NODE_LAUNCH) ? inner : node;
+        }
+        if (child && node->kind == NODE_BLOCK)
+            pass_statement(m, child);
+    }
+    return NULL;
+}
+
+static uint32_t find_call_of(const Unit *unit, const Node *function)
+{
+    const Token *tokens = unit->tokens.items;
+    for (uint32_t at = 0; at + 1 < unit->tokens.count; at++) {
+        Word next = tokens[at + 1].name->word;
+        if (tokens[at].name == function->name && (next == W_LPAREN || next == W_LESS) &&
+            !holds_token(function, at) && function_around(unit, at))
+            return at;
+    }
+    return 0;
+}
+
+static void bind_unknown_template(Machine *m, const Node *parameters, TemplateArguments *arguments)
+{
+    for (uint32_t i = 0; i < MIN(parameters->list.count, TEMPLATE_MOST_ARGUMENTS); i++) {
+        Node *parameter = parameters->list.items[i];
+        Operand given;
+        if (scope_define(m, parameter->name, &given))
+            arguments->items[i] = template_argument(m, &given, parameter);
+        else if (!arguments->items[i].type &&
+                 !(parameter->kind == NODE_TYPEDEF ? parameter->a : parameter->b))
+            arguments->items[i] = (TemplateArgument){.type = machine_scalar(m, SCALAR_OPAQUE),
+                                                     .unknown = ORIGIN_UNTRACKED};
+    }
+    template_bind(m, parameters, arguments);
+}
+
+/* Enters the function around the token, through its first caller if it has one, and walks there. */
+static Node *reach(Machine *m, uint32_t token, int callers)
+{
+    Node *function = function_around(m->unit, token);
+    if (!function)
+        return NULL;
+    uint32_t caller = callers ? find_call_of(m->unit, function) : 0;
+    Node *call = caller ? reach(m, caller, callers - 1) : NULL;
+    Operand arguments[CALL_MOST_ARGUMENTS];
+    TemplateArguments given = {0};
+    bool is_called = call && call->a->kind == NODE_NAME && call->a->name == function->name;
+    size_t count = is_called ? call_evaluate_arguments(m, call, arguments) : 0;
+    if (is_called)
+        template_given(m, call->a, &given);
+    for (size_t i = 0; function->parameters && i < MIN(count, function->list.count); i++)
+        template_deduce(function->parameters, function->list.items[i]->a, arguments[i].type, &given,
+                        &m->types);
+    scope_push_frame(m, function, function->space, NULL)->function = function;
+    if (function->parameters)
+        bind_unknown_template(m, function->parameters, &given);
+    for (uint32_t i = 0; i < function->list.count; i++) {
+        Node *parameter = function->list.items[i];
+        if (i >= count && !scope_define(m, parameter->name, &arguments[0]))
+            arguments[0] =
+                place_unknown(m, machine_scalar(m, SCALAR_OPAQUE), ORIGIN_UNTRACKED, parameter);
+        declare_from(m, parameter, &arguments[i < count ? i : 0]);
+    }
+    return walk_to(m, parse_body(m->unit, function, true), token);
+}
+
+static HostArgument read_argument(Machine *m, const Operand *operand)
+{
+    if (!type_is_scalar(operand->type) || operand->kind == OPERAND_TYPE)
+        return (HostArgument){.type = operand->type};
+    Value value = place_load(m, operand);
+    return (HostArgument){value.type, value.scalar,
+                          !value.unknown && value.type->kind != TYPE_POINTER};
+}
+
+static bool read_size(Machine *m, Node *node, int64_t size[3])
+{
+    Operand operand = evaluate(m, node);
+    for (size_t d = 0; d < 3; d++) {
+        Operand component = d ? operand_value(machine_int(m, 1)) : operand;
+        if (operand.type->field_count == 3)
+            component = place_part(m, &operand, operand.type->fields[d].type,
+                                   operand.type->fields[d].offset);
+        if (!type_is_scalar(component.type) || component.kind == OPERAND_TYPE)
+            return false;
+        Value value = value_convert(m, place_load(m, &component), machine_scalar(m, SCALAR_LONG));
+        if (value.unknown)
+            return false;
+        size[d] = value.scalar;
+    }
+    return true;
+}
+
+static void read_launch(void *context)
+{
+    Search *search = context;
+    Machine *m = search->m;
+    HostLaunch *launch = &search->launch;
+    Node *node = reach(m, search->token, search->callers);
+    if (!node || node->kind != NODE_LAUNCH || node->b->list.count < 2)
+        return;
+    const NodeList *sizes = &node->b->list;
+    int64_t bytes[3];
+    launch->node = node;
+    m->steps = 0;
+    launch->has_block = read_size(m, sizes->items[1], launch->block);
+    launch->has_grid = read_size(m, sizes->items[0], launch->grid);
+    launch->shared_bytes = sizes->count > 2 && read_size(m, sizes->items[2], bytes) ? bytes[0] : 0;
+    if (node->a->kind == NODE_NAME)
+        template_given(m, node->a, &launch->template_arguments);
+    for (uint32_t i = 0; i < MIN(node->list.count, CALL_MOST_ARGUMENTS); i++) {
+        Operand operand = evaluate(m, node->list.items[i]);
+        launch->arguments[launch->argument_count++] = read_argument(m, &operand);
+    }
+}
+
+/* The name that stands before `<<<`, behind any template arguments and parentheses. */
+static const Name *launched_name(const Unit *unit, uint32_t launch)
+{
+    const Token *tokens = unit->tokens.items;
+    int depth = 0;
+    for (uint32_t at = launch; at-- > 0 && tokens[at].name->word != W_SEMICOLON;) {
+        Word word = tokens[at].name->word;
+        depth += (word == W_GREATER) + 2 * (word == W_SHR) - (word == W_LESS);
+        if (depth <= 0 && tokens[at].kind == LEXEME_WORD)
+            return tokens[at].name;
+    }
+    return NULL;
+}
+
+static int worth(const HostLaunch *launch)
+{
+    return launch->node ? 1 + 4 * launch->has_block + launch->has_grid : 0;
+}
+
+void host_find_launch(Machine *m, const Node *kernel, HostLaunch *launch)
+{
+    Unit *unit = m->unit;
+    uint64_t step_limit = m->step_limit;
+    bool lacks_declarations = unit->lacks_declarations;
+    size_t launch_count = 0;
+    m->step_limit = HOST_STEPS;
+    m->on_host = true;
+    for (uint32_t at = 0; at < unit->tokens.count && launch_count < MOST_LAUNCHES; at++) {
+        if (unit->tokens.items[at].name->word != W_LAUNCH ||
+            launched_name(unit, at) != kernel->name)
+            continue;
+        launch_count++;
+        for (int callers = MOST_CALLERS; callers >= 0; callers -= MOST_CALLERS) {
+            Search search = {.m = m, .token = at, .callers = callers};
+            machine_reset(m, 1);
+            machine_attempt(m, read_launch, &search);
+            if (worth(&search.launch) > worth(launch))
+                *launch = search.launch;
+        }
+    }
+    launch->launch_count = launch_count;
+    unit->lacks_declarations = lacks_declarations;
+    m->on_host = false;
+    m->step_limit = step_limit;
+    machine_reset(m, 1);
+}

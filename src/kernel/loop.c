@@ -1,0 +1,216 @@
+#include "kernel/condition.h"
+#include "kernel/declare.h"
+#include "kernel/drift.h"
+#include "kernel/effects.h"
+#include "kernel/evaluate.h"
+#include "kernel/execute.h"
+#include "kernel/object.h"
+#include "kernel/parse.h"
+#include "kernel/scope.h"
+#include "kernel/unknown.h"
+
+enum { MOST_CARRIED = 24 };
+
+/* A variable that a loop changes, and what a compiler still knows of it at the top of the body. */
+typedef struct {
+    Value *cell;
+    int align, uniform_align;
+} Carried;
+
+typedef struct {
+    Node *node;
+    Jumps jumps;
+    Mask finished;
+    bool rolled; /* so its counters are no constants */
+    Carried carried[MOST_CARRIED];
+    size_t carried_count;
+    uint32_t origin; /* of an unknown bound */
+    uint8_t tangled;
+} Loop;
+
+static bool declares_counter(const Machine *m, const Node *loop, const Node *start)
+{
+    if (m->unit->dialect != DIALECT_SCENARIO || start->kind != NODE_ASSIGN ||
+        start->op != W_ASSIGN || start->a->kind != NODE_NAME)
+        return false;
+    return loop->flags & FLAG_OWN_COUNTER || !scope_local(m, start->a->name);
+}
+
+/* In a scenario, `i = 0` declares the int i. */
+static void start_loop(Machine *m, Node *loop, Node *start)
+{
+    if (start->kind == NODE_COMMA) {
+        start_loop(m, loop, start->a);
+        start_loop(m, loop, start->b);
+    } else if (declares_counter(m, loop, start)) {
+        Node type = {.kind = NODE_SCALAR_TYPE, .scalar = SCALAR_INT, .span = start->span};
+        Node counter = {
+            .kind = NODE_VARIABLE, .name = start->a->name, .a = &type, .span = start->span};
+        Operand first = evaluate(m, start->b);
+        declare_from(m, &counter, &first);
+        VEC_LAST(m->symbols).operand.node = start->a;
+    } else {
+        execute(m, start);
+    }
+}
+
+/* The variables to show a reader: those of the step, else those that the condition watches. */
+static void push_counters(Machine *m, Node *loop)
+{
+    const Effects *effects = effects_of(m, loop->c ? loop->c : loop->d);
+    for (size_t i = 0; i < effects->change_count && m->counter_count < MACHINE_LOOP_COUNTERS; i++) {
+        const Change *change = &effects->changes[i];
+        const Object *object = effects_target(m, change);
+        if (object && object->type->kind == TYPE_INTEGER && !change->through &&
+            (loop->c || (loop->b && effects_mention(effects_of(m, loop->b), change->name))))
+            m->counters[m->counter_count++] = (LoopCounter){change->name, object};
+    }
+}
+
+static bool is_plain(const Machine *m, const Node *node)
+{
+    if (node->kind == NODE_NAME)
+        return scope_local(m, node->name) || node->name->entities;
+    if (node->kind == NODE_BINARY)
+        return is_plain(m, node->a) && is_plain(m, node->b);
+    return node->kind == NODE_LITERAL || (node->kind == NODE_MEMBER && is_plain(m, node->a));
+}
+
+static int step_alignment(Machine *m, const Change *change, const Type *type)
+{
+    int align = type->kind == TYPE_POINTER ? __builtin_ctz(MAX(type->target->size, 1)) : 0;
+    if (change->by_steps && change->step && is_plain(m, change->step))
+        align += form_alignment(evaluate_dry(m, change->step).value.form);
+    return align;
+}
+
+static void carry_changes(Machine *m, Loop *loop, Node *part)
+{
+    const Effects *effects = part ? effects_of(m, part) : NULL;
+    int unrolling = loop->node->unroll ? __builtin_ctz(loop->node->unroll) : 0;
+    for (size_t i = 0; effects && i < effects->change_count && loop->carried_count < MOST_CARRIED;
+         i++) {
+        const Change *change = &effects->changes[i];
+        Object *object = effects_target(m, change);
+        if (!object || change->unlikely || object->type->kind > TYPE_POINTER)
+            continue;
+        Form form = object->cells->form, uniform = form;
+        uniform.align = form.uniform_align;
+        int step = step_alignment(m, change, object->type) + (change->by_steps ? unrolling : 0);
+        loop->carried[loop->carried_count++] = (Carried){
+            object->cells, MIN(form_alignment(form), step), MIN(form_alignment(uniform), step)};
+    }
+}
+
+static void keep_rolled(Machine *m, Loop *loop)
+{
+    loop->rolled = true;
+    m->region = ++m->serial;
+    carry_changes(m, loop, loop->node->c);
+    carry_changes(m, loop, loop->node->d);
+    carry_changes(m, loop, loop->node->b);
+}
+
+static void forget_carried(Machine *m, const Loop *loop)
+{
+    for (size_t i = 0; i < loop->carried_count; i++) {
+        const Carried *carried = &loop->carried[i];
+        carried->cell->form = form_unknown(++m->serial, carried->align, carried->uniform_align);
+    }
+}
+
+static bool bears_on_requests(Machine *m, const Loop *loop)
+{
+    Node *node = loop->node;
+    return effects_touch_shared(m, node->d) || effects_touch_shared(m, node->b) ||
+           effects_touch_shared(m, node->c);
+}
+
+static void assume_one_trip(Machine *m, Loop *loop, Node *blamed, uint32_t origin)
+{
+    if (bears_on_requests(m, loop))
+        note_assumption(m, blamed, USE_BOUND, origin);
+    m->guessing += !loop->origin;
+    loop->origin = origin;
+}
+
+static void test_bound(Machine *m, Loop *loop)
+{
+    Test test = {.assumed = loop->jumps.trips == 0, .is_bound = true};
+    condition_test(m, loop->node->b, &test);
+    if (test.origin)
+        assume_one_trip(m, loop, loop->node->b, test.origin);
+    if (test.origin && loop->jumps.trips)
+        test.passing = (Mask){0};
+    if (test.tangled && (effects_of(m, loop->node)->jumps || bears_on_requests(m, loop)))
+        drift_pin(m, test.tangled);
+    else
+        loop->tangled |= test.tangled;
+    if (test.at_run_time && !loop->rolled)
+        keep_rolled(m, loop);
+    Mask leaving = m->mask;
+    mask_subtract(&leaving, &test.passing);
+    mask_unite(&loop->finished, &leaving);
+    machine_set_mask(m, &test.passing);
+}
+
+/* Whether only a jump can end it, as in `while (true)`. */
+static bool has_no_bound(Machine *m, Node *loop)
+{
+    return !loop->b || !effects_of(m, loop->b)->mentioned_count;
+}
+
+static void run_trips(Machine *m, Loop *loop)
+{
+    Node *node = loop->node;
+    for (Jumps *jumps = &loop->jumps; m->any_active; jumps->trips++) {
+        if (node->b && (jumps->trips || !(node->flags & FLAG_TESTS_LAST)))
+            test_bound(m, loop);
+        if (!m->any_active)
+            return;
+        if (loop->rolled && jumps->trips % MAX(node->unroll, 1U) == 0)
+            forget_carried(m, loop);
+        execute_scoped(m, node->d);
+        if (mask_any(&jumps->continued)) {
+            mask_unite(&jumps->continued, &m->mask);
+            machine_set_mask(m, &jumps->continued);
+            jumps->continued = (Mask){0};
+        }
+        if (jumps->skipped_exit && has_no_bound(m, node)) {
+            assume_one_trip(m, loop, node, jumps->skipped_exit);
+            return;
+        }
+        if (node->c && m->any_active)
+            execute(m, node->c);
+    }
+}
+
+void execute_loop(Machine *m, Node *node)
+{
+    Mark mark = machine_mark(m);
+    uint64_t region = m->region;
+    int counter_count = m->counter_count;
+    if (node->a)
+        start_loop(m, node, node->a);
+    Loop loop = {.node = node,
+                 .jumps = {.statement = node, .steps_before = m->steps, .outer = m->jumps}};
+    m->jumps = &loop.jumps;
+    m->loop_depth++;
+    push_counters(m, node);
+    if (node->unroll)
+        keep_rolled(m, &loop);
+    run_trips(m, &loop);
+    m->loop_depth--;
+    m->jumps = loop.jumps.outer;
+    m->counter_count = counter_count;
+    m->guessing -= loop.origin != 0;
+    mask_unite(&loop.finished, &m->mask);
+    mask_unite(&loop.finished, &loop.jumps.broken);
+    machine_set_mask(m, &loop.finished);
+    machine_release(m, mark);
+    uint32_t origin = unknown_either(m, loop.origin, loop.jumps.skipped_any);
+    if (m->region != region || origin || loop.tangled)
+        effects_settle(m, node, origin, loop.tangled);
+    if (!effects_of(m, node)->jumps)
+        m->region = region;
+}

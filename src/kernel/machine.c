@@ -1,0 +1,250 @@
+#include "kernel/machine.h"
+
+#include "kernel/object.h"
+
+#include <stdio.h>
+
+enum { STEPS_BETWEEN_CHECKS = 30000, LONGEST_QUOTE = 60 };
+
+void machine_init(Machine *m, Unit *unit, KernelTarget target)
+{
+    m->unit = unit;
+    m->target = target;
+    m->frame = m->frames;
+    m->step_limit = LIMIT_DEFAULT_STEPS;
+    types_init(&m->types, &unit->arena);
+}
+
+void machine_free(Machine *m)
+{
+    machine_release(m, (Mark){0});
+    arena_free(&m->lane_arena);
+    VEC_FREE(m->spare_lanes);
+    VEC_FREE(m->temporaries);
+    VEC_FREE(m->objects);
+    VEC_FREE(m->constants);
+    VEC_FREE(m->symbols);
+    VEC_FREE(m->origins);
+}
+
+void machine_reset(Machine *m, int threads)
+{
+    machine_release(m, (Mark){0});
+    m->threads = threads;
+    m->everyone = (Mask){0};
+    for (int thread = 0; thread < threads; thread++)
+        mask_add(&m->everyone, thread);
+    machine_set_mask(m, &m->everyone);
+    m->frame = m->frames;
+    *m->frame = (Frame){0};
+    m->jumps = NULL;
+    m->counter_count = m->loop_depth = m->guessing = 0;
+    m->steps = m->region = m->serial = 0;
+    m->next_check = MIN(STEPS_BETWEEN_CHECKS, m->step_limit);
+    m->in_constant = false;
+    m->watch = NULL;
+    m->stack_base = (const char *)__builtin_frame_address(0) + (64 << 10);
+}
+
+bool machine_attempt(Machine *m, void (*work)(void *), void *context)
+{
+    Mark mark = machine_mark(m);
+    Mask mask = m->mask;
+    Frame *frame = m->frame;
+    Jumps *jumps = m->jumps;
+    int counter_count = m->counter_count, loop_depth = m->loop_depth, guessing = m->guessing;
+    bool in_constant = m->in_constant;
+    size_t shadowed = m->unit->shadowed.count;
+    if (unit_attempt(m->unit, work, context))
+        return true;
+    machine_release(m, mark);
+    machine_set_mask(m, &mask);
+    unit_restore_meanings(m->unit, shadowed);
+    m->frame = frame;
+    m->jumps = jumps;
+    m->counter_count = counter_count;
+    m->loop_depth = loop_depth;
+    m->guessing = guessing;
+    m->in_constant = in_constant;
+    return false;
+}
+
+void machine_set_mask(Machine *m, const Mask *mask)
+{
+    m->mask = *mask;
+    m->any_active = mask_any(&m->mask);
+    m->all_active = mask_covers(&m->mask, &m->everyone);
+}
+
+void machine_mask_nobody(Machine *m)
+{
+    m->mask = (Mask){0};
+    m->any_active = m->all_active = false;
+}
+
+int64_t *machine_take_lanes(Machine *m)
+{
+    if (m->spare_lanes.count)
+        return m->spare_lanes.items[--m->spare_lanes.count];
+    if (m->lane_arena.bytes >= LIMIT_VARIABLE_BYTES)
+        unit_fail(m->unit, m->jumps ? m->jumps->statement->span : (Span){0},
+                  "the threads' local variables pass the limit of %d MiB",
+                  LIMIT_VARIABLE_BYTES >> 20);
+    return ARENA_ARRAY(&m->lane_arena, int64_t, LIMIT_BLOCK_THREADS);
+}
+
+void machine_give_lanes(Machine *m, const int64_t *lanes)
+{
+    if (lanes)
+        VEC_PUSH(m->spare_lanes, (int64_t *)lanes);
+}
+
+int64_t *machine_temporary(Machine *m)
+{
+    int64_t *lanes = machine_take_lanes(m);
+    VEC_PUSH(m->temporaries, lanes);
+    machine_count_pass(m);
+    return lanes;
+}
+
+Mark machine_mark(const Machine *m)
+{
+    return (Mark){m->symbols.count, m->live_objects, m->temporaries.count};
+}
+
+void machine_release_temporaries(Machine *m, Mark mark)
+{
+    while (m->temporaries.count > mark.temporaries)
+        machine_give_lanes(m, m->temporaries.items[--m->temporaries.count]);
+}
+
+void machine_release(Machine *m, Mark mark)
+{
+    machine_release_temporaries(m, mark);
+    while (m->symbols.count > mark.symbols) {
+        const Symbol *symbol = &m->symbols.items[--m->symbols.count];
+        symbol->name->local = symbol->shadowed;
+    }
+    while (m->live_objects > mark.objects)
+        object_destroy(m, m->objects.items[--m->live_objects]);
+}
+
+_Noreturn static void stop(Machine *m, ErrorKind kind)
+{
+    m->unit->failure.kind = kind;
+    m->unit->failure.final = true;
+    unit_throw(m->unit);
+}
+
+/* The innermost running loop that has taken most of the steps. */
+static const Jumps *endless_loop(const Machine *m)
+{
+    const Jumps *jumps = m->jumps;
+    for (const Frame *frame = m->frame;; jumps = frame->outer_jumps, frame--) {
+        for (; jumps; jumps = jumps->outer)
+            if (jumps->statement->kind == NODE_LOOP && jumps->steps_before <= m->steps / 2)
+                return jumps;
+        if (frame == m->frames)
+            return NULL;
+    }
+}
+
+void machine_check(Machine *m, const Node *node)
+{
+    Unit *unit = m->unit;
+    if (m->steps < m->next_check) {
+        unit_describe(unit, machine_blame(m, node)->span,
+                      "calls and expressions nest too deeply here");
+        stop(m, ERROR_INPUT);
+    }
+    if (m->steps >= m->step_limit || unit->arena.bytes > LIMIT_PROGRAM_BYTES) {
+        const Jumps *loop = endless_loop(m);
+        if (loop)
+            unit_describe(unit, machine_blame(m, loop->statement)->span,
+                          "this loop may never end: after %llu trips, the block has reached the "
+                          "limit of %llu steps",
+                          (unsigned long long)loop->trips, (unsigned long long)m->step_limit);
+        else
+            unit_describe(unit, machine_blame(m, node)->span,
+                          "the block has reached the limit of %llu steps here",
+                          (unsigned long long)m->step_limit);
+        unit_hint(unit, "if it does end, raise the limit with --max-steps");
+        stop(m, ERROR_INPUT);
+    }
+    m->next_check = MIN(m->steps + STEPS_BETWEEN_CHECKS, m->step_limit);
+    if (!watch_keep_going(m->watch, -1)) {
+        unit_describe(unit, (Span){0}, "cancelled");
+        stop(m, ERROR_CANCELLED);
+    }
+}
+
+const Node *machine_blame(const Machine *m, const Node *node)
+{
+    for (const Frame *frame = m->frame; node->span.source == m->unit->prelude && frame > m->frames;
+         frame--)
+        node = frame->call ? frame->call : node;
+    return node;
+}
+
+const char *machine_quote(Machine *m, const Node *node)
+{
+    Span span = machine_blame(m, node)->span;
+    if (!span.source)
+        return "";
+    bool is_long = span.end - span.start > LONGEST_QUOTE;
+    span.end = MIN(span.end, span.start + LONGEST_QUOTE);
+    while (is_long && (span.source->text[span.end] & 0xC0) == 0x80)
+        span.end--;
+    const char *text = span_text(&m->unit->arena, span);
+    return is_long ? arena_format(&m->unit->arena, "%s...", text) : text;
+}
+
+void machine_fail(Machine *m, const Node *node, const char *format, ...)
+{
+    char message[sizeof m->unit->failure.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    unit_fail(m->unit, machine_blame(m, node)->span, "%s", message);
+}
+
+static void describe_thread(const Machine *m, int thread, char *text, size_t size)
+{
+    const uint32_t *block = m->launch.block.size, *at = m->box.origin.size;
+    uint32_t linear = (uint32_t)thread;
+    Text out = {0};
+    text_format(&out, "lane %d of warp %d", thread % m->target.lanes, thread / m->target.lanes);
+    if (block[1] > 1 || block[2] > 1)
+        text_format(&out, ", threadIdx (%u, %u, %u)", linear % block[0],
+                    linear / block[0] % block[1], linear / block[0] / block[1]);
+    if (at[0] || at[1] || at[2])
+        text_format(&out, ", blockIdx (%u, %u, %u)", at[0], at[1], at[2]);
+    for (int i = 0; i < m->counter_count; i++)
+        text_format(&out, "%s %.40s = %lld", i ? "," : ", with", m->counters[i].name->text,
+                    (long long)value_at(m->counters[i].object->cells, thread));
+    snprintf(text, size, "%s", text_string(&out));
+    text_free(&out);
+}
+
+void machine_fault(Machine *m, const Node *node, int thread, const char *format, ...)
+{
+    char what[220], who[170];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    if (m->in_constant)
+        machine_fail(m, node, "%s", what);
+    describe_thread(m, thread, who, sizeof who);
+    machine_fail(m, node, "%s: %s", what, who);
+}
+
+void machine_check_overrun(Machine *m, const Overrun *overrun)
+{
+    if (overrun->subscript && m->any_active && m->unit->dialect == DIALECT_SCENARIO && !m->guessing)
+        machine_fault(m, overrun->subscript->b, overrun->thread,
+                      "index %lld is out of bounds for `%s`, which has %u elements",
+                      (long long)overrun->index, machine_quote(m, overrun->subscript->a),
+                      overrun->array->length);
+}

@@ -1,0 +1,171 @@
+/* The interpreter's state. All of a block's threads run in lockstep under a mask, so every barrier
+ * holds without waiting. */
+#ifndef KERNEL_MACHINE_H
+#define KERNEL_MACHINE_H
+
+#include "kernel/mask.h"
+#include "kernel/unit.h"
+#include "kernel/value.h"
+
+enum { MACHINE_LOOP_COUNTERS = 16 };
+
+/* Why a value is unknown. */
+typedef struct {
+    const char *what;    /* "the argument n" */
+    const char *settle;  /* "-D n=VALUE", or NULL */
+    const char *missing; /* the -D name */
+    const Node *typo;    /* a name that nothing could have declared: an error once it matters */
+    bool plausible;      /* its stand-ins are one outcome that could really happen */
+} Origin;
+
+/* A local variable or a temporary. */
+typedef struct Object {
+    const Type *type;
+    int64_t address;
+    Value *cells;        /* one for each smallest_part bytes; a NULL type is unset */
+    uint32_t cell_count; /* 0 if nothing in it is worth tracking */
+    uint32_t unset;      /* the Origin of what unset cells hold; 0 if they hold zero */
+    uint8_t tangled;     /* for unset cells */
+    Mask born;           /* the threads that have it */
+    Value only_cell;
+} Object;
+
+typedef struct Symbol {
+    Name *name;
+    size_t shadowed; /* the name's previous Name.local */
+    Operand operand;
+    Object *object; /* when the operand is a whole local variable */
+} Symbol;
+
+typedef struct Frame {
+    const Node *call;
+    const Namespace *space;
+    const Type *owner; /* whose members are in scope */
+    Operand self;
+    size_t first_symbol;
+    struct Frame *enclosing; /* a lambda sees its first `enclosing_symbols` symbols */
+    size_t enclosing_symbols;
+    Node *function;
+    const Type *result_type; /* NULL for auto */
+    Object *result;
+    uint32_t skipped_return; /* the Origin of a guard under which a return was assumed not taken */
+    struct Jumps *outer_jumps;
+} Frame;
+
+/* The threads that wait at the end of a loop's body or of a switch. */
+typedef struct Jumps {
+    Mask broken, continued;
+    Node *statement;
+    uint64_t trips, steps_before;
+    /* Origins of unknown guards around a break or return, and around any jump. */
+    uint32_t skipped_exit, skipped_any;
+    struct Jumps *outer;
+} Jumps;
+
+typedef struct {
+    const Name *name;
+    const Object *object;
+} LoopCounter;
+
+/* How far the stacks reach, to return to. */
+typedef struct {
+    size_t symbols, objects, temporaries;
+} Mark;
+
+typedef struct Machine {
+    Unit *unit;
+    Types types;
+    KernelTarget target;
+    KernelLaunch launch;
+    BlockBox box;
+
+    int threads;
+    Mask mask, everyone;
+    bool any_active, all_active;
+
+    Arena lane_arena;
+    VEC(int64_t *) spare_lanes, temporaries;
+    VEC(Object *) objects; /* those past live_objects are kept for reuse */
+    size_t live_objects, cell_bytes;
+    VEC(Object *) constants;
+    VEC(Symbol) symbols;
+    Frame frames[LIMIT_CALL_DEPTH + 1];
+    Frame *frame;
+    Jumps *jumps;
+    LoopCounter counters[MACHINE_LOOP_COUNTERS];
+    int counter_count, loop_depth;
+    const Node *discarded; /* the expression statement in hand: its value goes unused */
+
+    VEC(Origin) origins;
+    int guessing; /* above 0, some active threads may be active by assumption only */
+    uint64_t serial;
+    uint64_t region; /* stands for the compiler's basic block */
+    bool on_host;    /* host code is being searched for a launch */
+    bool in_constant;
+
+    uint64_t steps, step_limit, next_check;
+    const Watch *watch;
+    const char *stack_base;
+
+    struct SharedMemory *shared;
+    struct GlobalMemory *global;
+    struct Bundler *bundler;
+} Machine;
+
+void machine_init(Machine *m, Unit *unit, KernelTarget target);
+void machine_free(Machine *m);
+/* Empties the stacks and activates `threads` threads. */
+void machine_reset(Machine *m, int threads);
+/* unit_attempt that also restores the machine after a failure. */
+bool machine_attempt(Machine *m, void (*work)(void *), void *context);
+
+static inline const Type *machine_scalar(const Machine *m, ScalarKind kind)
+{
+    return &m->types.scalars[kind];
+}
+
+static inline Value machine_int(const Machine *m, int64_t number)
+{
+    return value_constant(machine_scalar(m, SCALAR_INT), number);
+}
+
+void machine_set_mask(Machine *m, const Mask *mask);
+void machine_mask_nobody(Machine *m);
+
+int64_t *machine_take_lanes(Machine *m);
+void machine_give_lanes(Machine *m, const int64_t *lanes);
+/* Lasts until the enclosing mark is released. */
+int64_t *machine_temporary(Machine *m);
+Mark machine_mark(const Machine *m);
+void machine_release(Machine *m, Mark mark);
+void machine_release_temporaries(Machine *m, Mark mark);
+
+void machine_check(Machine *m, const Node *node);
+/* Counts work, and guards against endless loops, deep recursion and a user who has cancelled. */
+static inline void machine_step(Machine *m, const Node *node)
+{
+    const char *here = __builtin_frame_address(0);
+    if (++m->steps >= m->next_check || (uintptr_t)m->stack_base - (uintptr_t)here > 3 << 20)
+        machine_check(m, node);
+}
+
+/* A pass over the lanes costs about this many plain steps. */
+static inline void machine_count_pass(Machine *m)
+{
+    m->steps += (uint64_t)m->threads / 32;
+}
+
+/* The node itself, or for built-in code the user's call that led there. */
+const Node *machine_blame(const Machine *m, const Node *node);
+/* The node's text, shortened for a message. Lasts as long as the unit. */
+const char *machine_quote(Machine *m, const Node *node);
+_Noreturn void machine_fail(Machine *m, const Node *node, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Adds the thread, its block and the loops' values. */
+_Noreturn void machine_fault(Machine *m, const Node *node, int thread, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+/* A fault in a scenario. Real kernels overrun rows on purpose, so only the whole array binds them.
+ */
+void machine_check_overrun(Machine *m, const Overrun *overrun);
+
+#endif

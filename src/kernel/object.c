@@ -1,0 +1,289 @@
+#include "kernel/object.h"
+
+#include "kernel/arithmetic.h"
+#include "kernel/drift.h"
+#include "kernel/unknown.h"
+
+/* An address is its tag, 16 bits of serial against dangling pointers, 16 of slot, 24 of offset. */
+enum { OFFSET_BITS = 24, SLOT_BITS = 16, MOST_CELLS = 16384, POINTER_HOPS = 3 };
+
+static int64_t address_of(int tag, uint64_t serial, size_t slot)
+{
+    return (int64_t)((uint64_t)tag << 56 | (serial & 0xFFFF) << (OFFSET_BITS + SLOT_BITS) |
+                     (uint64_t)slot << OFFSET_BITS);
+}
+
+static void give_cells(Machine *m, Object *object, const Type *type)
+{
+    uint32_t count = type_is_aggregate(type) ? type->size / type->smallest_part : 1;
+    if (count > MOST_CELLS || (type->only_floating && type->kind == TYPE_ARRAY))
+        count = 0;
+    object->type = type;
+    object->cell_count = count;
+    object->unset = count                 ? ORIGIN_UNINITIALISED
+                    : type->only_floating ? ORIGIN_FLOATING
+                                          : ORIGIN_UNTRACKED;
+    object->tangled = 0;
+    object->only_cell = (Value){0};
+    object->cells = count > 1 ? memory_zeroed(count, sizeof(Value)) : &object->only_cell;
+    m->cell_bytes += count * sizeof(Value);
+    m->steps += count / 8;
+}
+
+Object *object_new(Machine *m, const Type *type)
+{
+    size_t slot = m->live_objects;
+    if (slot >> SLOT_BITS || m->cell_bytes > LIMIT_VARIABLE_BYTES / 2)
+        unit_fail(m->unit, m->frame->call ? m->frame->call->span : (Span){0},
+                  "the local variables pass the limit of %d MiB", LIMIT_VARIABLE_BYTES >> 20);
+    if (slot == m->objects.count)
+        VEC_PUSH(m->objects, ARENA_NEW(&m->lane_arena, Object));
+    Object *object = m->objects.items[m->live_objects++];
+    object->address = address_of(TAG_LOCAL, ++m->serial, slot);
+    object->born = m->mask;
+    give_cells(m, object, type);
+    return object;
+}
+
+void object_destroy(Machine *m, Object *object)
+{
+    for (uint32_t i = 0; i < object->cell_count; i++)
+        machine_give_lanes(m, object->cells[i].lanes);
+    if (object->cell_count > 1)
+        free(object->cells);
+    m->cell_bytes -= object->cell_count * sizeof(Value);
+}
+
+void object_retype(Machine *m, Object *object, const Type *type)
+{
+    object_destroy(m, object);
+    give_cells(m, object, type);
+}
+
+Object *object_make_constant(Machine *m, const Object *object)
+{
+    Object *constant = arena_copy(&m->unit->arena, object, 1, sizeof *object);
+    constant->cells =
+        arena_copy(&m->unit->arena, object->cells, MAX(object->cell_count, 1), sizeof(Value));
+    for (uint32_t i = 0; i < object->cell_count; i++)
+        if (constant->cells[i].lanes)
+            constant->cells[i] = unknown_uniform(m, constant->cells[i].type, ORIGIN_UNTRACKED);
+    constant->address = address_of(TAG_CONSTANT, 0, m->constants.count & 0xFFFF);
+    VEC_PUSH(m->constants, constant);
+    return constant;
+}
+
+Object *object_at(const Machine *m, int64_t address)
+{
+    size_t slot = (size_t)((uint64_t)address >> OFFSET_BITS) & ((1U << SLOT_BITS) - 1);
+    Object *object = NULL;
+    if (ADDRESS_TAG(address) == TAG_LOCAL && slot < m->live_objects)
+        object = m->objects.items[slot];
+    else if (ADDRESS_TAG(address) == TAG_CONSTANT && slot < m->constants.count)
+        object = m->constants.items[slot];
+    return object && (object->address ^ address) >> OFFSET_BITS == 0 ? object : NULL;
+}
+
+Operand object_place(const Machine *m, const Object *object, Node *node)
+{
+    return operand_place(object->type,
+                         value_constant(machine_scalar(m, SCALAR_ULONG), object->address), node);
+}
+
+static uint32_t cell_bytes(const Object *object)
+{
+    return type_is_aggregate(object->type) ? object->type->smallest_part
+                                           : MAX(object->type->size, 1);
+}
+
+static Value load_at(Machine *m, int64_t address, const Type *type)
+{
+    const Object *object = object_at(m, address);
+    if (!object)
+        return unknown_varying(m, type, ORIGIN_UNTRACKED);
+    uint32_t offset = (uint32_t)(address - object->address), index = offset / cell_bytes(object);
+    if (index >= object->cell_count || offset % cell_bytes(object))
+        return unknown_varying(m, type, type->only_floating ? ORIGIN_FLOATING : ORIGIN_UNTRACKED);
+    const Value *cell = &object->cells[index];
+    if (!cell->type) {
+        bool is_zero = !object->unset && type->kind <= TYPE_FLOATING;
+        Value value =
+            is_zero ? value_constant(type, 0)
+                    : unknown_varying(m, type, object->unset ? object->unset : ORIGIN_UNTRACKED);
+        value.drift.tangled = object->tangled;
+        return value;
+    }
+    if (cell->type == type || type->kind == TYPE_OPAQUE)
+        return *cell;
+    if (cell->type->kind < TYPE_FLOATING && type->kind < TYPE_FLOATING &&
+        cell->type->size == type->size)
+        return value_convert(m, *cell, type);
+    return unknown_varying(m, type, cell->unknown ? cell->unknown : ORIGIN_UNTRACKED);
+}
+
+/* Removes from `left` the threads that share the first one's address, and returns them. */
+static Mask take_same_address(Machine *m, Mask *left, const Value *address, int64_t *shared_address)
+{
+    Mask same = {0};
+    *shared_address = address->lanes[mask_next(left, 0)];
+    machine_count_pass(m);
+    MASK_EACH (thread, left)
+        if (address->lanes[thread] == *shared_address)
+            mask_add(&same, thread);
+    mask_subtract(left, &same);
+    return same;
+}
+
+static Value gather(Machine *m, const Value *address, const Type *type)
+{
+    int64_t *lanes = machine_temporary(m);
+    Value result = {.type = type, .lanes = lanes, .form = unknown_form(m)};
+    Mark mark = machine_mark(m);
+    MASK_EACH (thread, &m->mask) {
+        Value element = load_at(m, address->lanes[thread], type);
+        lanes[thread] = value_at(&element, thread);
+        result.unknown = unknown_either(m, result.unknown, element.unknown);
+        result.drift = drift_tangle(result.drift, element.drift);
+        result.from_shared |= element.from_shared;
+        machine_release_temporaries(m, mark);
+        m->steps++;
+    }
+    return result;
+}
+
+Value object_load(Machine *m, const Value *address, const Type *type)
+{
+    if (address->lanes && type->kind >= TYPE_FLOATING)
+        return unknown_uniform(m, type, ORIGIN_FLOATING);
+    Value value = address->lanes ? gather(m, address, type) : load_at(m, address->scalar, type);
+    if (address->form.base)
+        value.form = unknown_form(m);
+    if (drift_dimensions(address->drift))
+        value.drift = drift_tangle(value.drift, address->drift);
+    value.unknown = unknown_either(m, address->unknown, value.unknown);
+    return value;
+}
+
+static void set_cell(Machine *m, Value *cell, const Value *value)
+{
+    int64_t *lanes = (int64_t *)cell->lanes; /* a cell owns its lanes */
+    if (value->lanes) {
+        lanes = lanes ? lanes : machine_take_lanes(m);
+        memmove(lanes, value->lanes, (size_t)m->threads * sizeof *lanes);
+        machine_count_pass(m);
+    } else {
+        machine_give_lanes(m, lanes);
+        lanes = NULL;
+    }
+    *cell = *value;
+    cell->lanes = lanes;
+}
+
+void object_store_cell(Machine *m, Object *object, uint32_t index, const Value *value)
+{
+    Value *cell = &object->cells[index];
+    if (!m->any_active)
+        return;
+    bool others_matter = cell->type || object->unset != ORIGIN_UNINITIALISED;
+    if (m->all_active || !others_matter || mask_covers(&m->mask, &object->born)) {
+        set_cell(m, cell, value);
+        return;
+    }
+    Mark mark = machine_mark(m);
+    Value old = load_at(m, object->address + (int64_t)index * cell_bytes(object), value->type);
+    Value blend = value_blend(m, &m->mask, *value, old);
+    set_cell(m, cell, &blend);
+    machine_release_temporaries(m, mark);
+}
+
+/* Any cell that a store overlaps without matching it exactly is lost. */
+static void store_at(Machine *m, int64_t address, const Value *value)
+{
+    Object *object = ADDRESS_TAG(address) == TAG_LOCAL ? object_at(m, address) : NULL;
+    if (!object || !object->cell_count)
+        return;
+    uint32_t unit = cell_bytes(object), offset = (uint32_t)(address - object->address);
+    uint32_t size = type_is_aggregate(object->type) ? MAX(value->type->size, 1) : unit;
+    Value lost = {.type = machine_scalar(m, SCALAR_OPAQUE), .unknown = ORIGIN_UNTRACKED};
+    uint32_t first = offset / unit,
+             end = MIN((offset + size + unit - 1) / unit, object->cell_count);
+    for (uint32_t i = first - MIN(first, 8 / unit); i < MIN(first, end); i++)
+        if (object->cells[i].type && i * unit + object->cells[i].type->size > offset)
+            set_cell(m, &object->cells[i], &lost);
+    for (uint32_t i = first; i < end; i++) {
+        if (i * unit == offset)
+            object_store_cell(m, object, i, value);
+        else
+            set_cell(m, &object->cells[i], &lost);
+    }
+}
+
+void object_store(Machine *m, const Value *address, const Value *value)
+{
+    if (!m->any_active)
+        return;
+    Object *object = object_at(m, value_at(address, mask_next(&m->mask, 0)));
+    if (object && !object->cell_count)
+        return;
+    if (!address->lanes) {
+        store_at(m, address->scalar, value);
+    } else {
+        Mask active = m->mask, left = active;
+        Value stored = *value;
+        stored.form = unknown_form(m);
+        for (int64_t target; mask_any(&left);) {
+            Mask same = take_same_address(m, &left, address, &target);
+            machine_set_mask(m, &same);
+            store_at(m, target, &stored);
+        }
+        machine_set_mask(m, &active);
+    }
+    if (object && (address->unknown || drift_dimensions(address->drift)))
+        object_taint(m, object, address->unknown, drift_dimensions(address->drift));
+}
+
+Value object_keep(Machine *m, Value value)
+{
+    if (!value.lanes)
+        return value;
+    Object *holder = object_new(m, machine_scalar(m, SCALAR_OPAQUE));
+    set_cell(m, holder->cells, &value);
+    return holder->cells[0];
+}
+
+void object_taint(Machine *m, Object *object, uint32_t origin, uint8_t tangled)
+{
+    if (ADDRESS_TAG(object->address) != TAG_LOCAL)
+        return;
+    if (!object->unset)
+        object->unset = origin;
+    object->tangled |= tangled;
+    m->steps += object->cell_count / 8;
+    for (uint32_t i = 0; i < object->cell_count; i++) {
+        Value *cell = &object->cells[i];
+        cell->unknown = unknown_either(m, cell->unknown, origin);
+        cell->drift.tangled |= tangled;
+        cell->upper_bound = false;
+        if (origin && !cell->form.base)
+            cell->form = unknown_form(m);
+    }
+}
+
+static bool holds_shared_address(const Machine *m, const Object *object, int hops)
+{
+    for (uint32_t i = 0; i < object->cell_count; i++) {
+        const Value *cell = &object->cells[i];
+        if (cell->from_shared || (cell->type && cell->type->kind == TYPE_LAMBDA))
+            return true;
+        bool points = hops && cell->type && cell->type->kind == TYPE_POINTER && i < 32;
+        const Object *target = points ? object_at(m, value_at(cell, 0)) : NULL;
+        if (target && holds_shared_address(m, target, hops - 1))
+            return true;
+    }
+    return false;
+}
+
+bool object_holds_shared_address(const Machine *m, const Object *object)
+{
+    return holds_shared_address(m, object, POINTER_HOPS);
+}

@@ -1,0 +1,123 @@
+#include "kernel/overload.h"
+
+#include "kernel/record.h"
+#include "kernel/resolve.h"
+#include "kernel/scope.h"
+
+enum { NO_FIT = -1000000, POOR_FIT = 0, FAIR_FIT = 16, GOOD_FIT = 32, EXACT_FIT = 48 };
+
+static int pointer_fit(const Type *wanted, const Operand *argument)
+{
+    const Type *given = argument->type;
+    if (given->kind == TYPE_INTEGER)
+        return argument->kind == OPERAND_VALUE && !argument->value.form.base ? POOR_FIT : NO_FIT;
+    if (given->kind != TYPE_POINTER && given->kind != TYPE_ARRAY)
+        return given->kind == TYPE_RECORD ? POOR_FIT : NO_FIT;
+    if (wanted->target == given->target)
+        return EXACT_FIT - (wanted->to_volatile != given->to_volatile);
+    return !wanted->target->size || !given->target->size ||
+                   (given->target->record && given->target->record->base == wanted->target)
+               ? FAIR_FIT
+               : NO_FIT;
+}
+
+static int argument_fit(const Type *wanted, const Operand *argument)
+{
+    const Type *given = argument->type;
+    wanted = wanted->kind == TYPE_REFERENCE ? wanted->target : wanted;
+    if (wanted == given)
+        return EXACT_FIT;
+    if (wanted->kind == TYPE_OPAQUE || given->kind == TYPE_OPAQUE)
+        return FAIR_FIT;
+    if (wanted->kind == TYPE_POINTER || wanted->kind == TYPE_ARRAY)
+        return pointer_fit(wanted, argument);
+    if (wanted->kind == TYPE_RECORD) {
+        bool converts = (wanted->record && wanted->record->has_constructor) ||
+                        (given->record && given->record->base == wanted);
+        return converts ? POOR_FIT : NO_FIT;
+    }
+    if (given->kind == TYPE_RECORD)
+        return given->record ? POOR_FIT : NO_FIT;
+    if (given->kind == TYPE_POINTER || given->kind == TYPE_ARRAY)
+        return wanted->scalar == SCALAR_BOOL ? POOR_FIT : NO_FIT;
+    return wanted->kind != given->kind ? FAIR_FIT : GOOD_FIT + (wanted->size >= given->size);
+}
+
+static bool takes(const Node *function, size_t count)
+{
+    if (count > function->list.count)
+        return function->flags & FLAG_VARIADIC;
+    return count == function->list.count || function->list.items[count]->b;
+}
+
+static void deduce(Machine *m, const Call *call, Choice *candidate)
+{
+    const Node *function = candidate->function;
+    for (size_t i = 0; i < MIN(call->count, function->list.count); i++) {
+        const Node *pattern = function->list.items[i]->a;
+        const Type *type = call->arguments[i].type;
+        if (type->kind == TYPE_ARRAY && pattern->kind != NODE_REFERENCE_TO)
+            type = type_pointer(&m->types, type->target, call->arguments[i].is_volatile);
+        template_deduce(function->parameters, pattern, type, &candidate->arguments, &m->types);
+    }
+}
+
+static void score(Machine *m, const Call *call, Choice *candidate)
+{
+    Node *function = candidate->function;
+    Mark mark = machine_mark(m);
+    scope_push_frame(m, call->node, function->space, candidate->owner);
+    if (function->parameters && template_bind(m, function->parameters, &candidate->arguments))
+        candidate->score = NO_FIT;
+    for (size_t i = 0; i < MIN(call->count, function->list.count) && candidate->score >= 0; i++)
+        candidate->score +=
+            argument_fit(resolve_type(m, function->list.items[i]->a), &call->arguments[i]);
+    scope_pop_frame(m);
+    machine_release(m, mark);
+    candidate->score += 4 * !function->parameters + (function->flags & FLAG_DEVICE ? 1 : 0);
+    candidate->score += function->parameters && !function->parameters->list.count ? 8 : 0;
+}
+
+static void consider(Machine *m, const Call *call, Node *function, const Type *owner, int fit,
+                     Choice *choice)
+{
+    bool has_arguments = call->name->flags & FLAG_TEMPLATE_ARGUMENTS;
+    if (function->kind != NODE_FUNCTION || !function->body_token || fit < 0 ||
+        !takes(function, call->count) || (has_arguments && !function->parameters))
+        return;
+    Choice candidate = {.function = function, .owner = owner, .score = 4096 * MIN(fit, 100)};
+    if (function->parameters && !function->owner_name)
+        template_given(m, call->name, &candidate.arguments);
+    if (function->specialised && has_arguments) {
+        TemplateArguments given = candidate.arguments;
+        if (!template_specialises(m, function, &given, &candidate.arguments))
+            return;
+    } else if (function->parameters && function->owner_name && owner) {
+        candidate.arguments = owner->record->own;
+    } else if (function->parameters) {
+        deduce(m, call, &candidate);
+    }
+    score(m, call, &candidate);
+    if (candidate.score >= 0 && (!choice->function || candidate.score > choice->score))
+        *choice = candidate;
+}
+
+void overload_among_functions(Machine *m, const Call *call, Choice *choice)
+{
+    for (const Entity *entity = call->name->name->entities; entity; entity = entity->next)
+        if (!entity->node->owner_name)
+            consider(m, call, entity->node, NULL, scope_fit(m, call->name, entity->node), choice);
+}
+
+void overload_among_methods(Machine *m, const Call *call, const Type *owner, Choice *choice)
+{
+    for (; owner && owner->record && !choice->function; owner = owner->record->base) {
+        const Node *record = owner->record->node;
+        for (uint32_t i = 0; i < record->list.count; i++)
+            if (record->list.items[i]->name == call->name->name)
+                consider(m, call, record->list.items[i], owner, 0, choice);
+        for (const Entity *entity = call->name->name->entities; entity; entity = entity->next)
+            if (record->name && entity->node->owner_name == record->name)
+                consider(m, call, entity->node, owner, 0, choice);
+    }
+}

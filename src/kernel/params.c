@@ -1,0 +1,105 @@
+#include "kernel/params.h"
+
+#include "kernel/literal.h"
+#include "kernel/parse.h"
+#include "kernel/scope.h"
+
+enum { MOST_PARAMS = 64 };
+
+typedef struct {
+    Machine *m;
+    Name *name;
+    Operand operand;
+} Lookup;
+
+static void add(ParamVec *params, const Name *name, Operand operand)
+{
+    bool is_type = operand.kind == OPERAND_TYPE;
+    if (!name || params->count == MOST_PARAMS ||
+        !(is_type || (operand.kind == OPERAND_VALUE && operand.type->kind == TYPE_INTEGER)))
+        return;
+    for (size_t i = 0; i < params->count; i++)
+        if (params->items[i].name == name->text)
+            return;
+    VEC_PUSH(*params, (KernelParam){name->text, is_type ? operand.type->name : NULL,
+                                    operand.value.unknown ? 0 : operand.value.scalar,
+                                    !operand.value.unknown});
+}
+
+static void look_up(void *context)
+{
+    Lookup *lookup = context;
+    Node *use = node_new(lookup->m->unit, NODE_NAME, (Span){0});
+    use->name = lookup->name;
+    if (!scope_resolve(lookup->m, use, &lookup->operand))
+        lookup->operand = (Operand){0};
+}
+
+static void add_by_name(Machine *m, ParamVec *params, Name *name)
+{
+    Lookup lookup = {.m = m, .name = name};
+    if (machine_attempt(m, look_up, &lookup))
+        add(params, name, lookup.operand);
+}
+
+static void add_from_kernel(Machine *m, const Entry *entry, ParamVec *params)
+{
+    const Node *kernel = entry->function;
+    for (uint32_t i = 0; kernel->parameters && i < entry->template_arguments.count; i++)
+        if (entry->template_arguments.items[i].type)
+            add(params, kernel->parameters->list.items[i]->name,
+                template_operand(&entry->template_arguments.items[i]));
+    for (uint32_t at = kernel->body_token; at < kernel->end_token && params->count < MOST_PARAMS;
+         at++) {
+        Token token = m->unit->tokens.items[at];
+        const Node *declared = token.name->entities ? token.name->entities->node : NULL;
+        const char *text = token.name->text;
+        if (token.number_macro && !text[strspn(text, "0123456789")] &&
+            (text[0] != '0' || !text[1]) && token.name->length < 10)
+            add(params, token.number_macro,
+                operand_value(machine_int(m, literal_read(m->unit, &token).bits)));
+        else if (declared && declared->kind == NODE_VARIABLE && declared->flags & FLAG_CONST &&
+                 declared->b && declared->b->kind == NODE_LITERAL)
+            add_by_name(m, params, token.name);
+    }
+    for (uint32_t i = 0; i < kernel->list.count; i++)
+        add(params, kernel->list.items[i]->name, entry->arguments[i]);
+}
+
+void params_list(Machine *m, const Scenario *scenario, const Entry *entry, ParamVec *params)
+{
+    for (size_t i = 0; i < scenario->params.count; i++)
+        add_by_name(m, params, unit_name(m->unit, scenario->params.items[i].name->text));
+    if (entry->function)
+        add_from_kernel(m, entry, params);
+    for (size_t i = 0; i < scenario->defines.count; i++)
+        add_by_name(m, params, unit_name(m->unit, scenario->defines.items[i].name->text));
+}
+
+static bool is_mentioned(const Unit *unit, const Name *name, size_t token_count)
+{
+    for (size_t at = 0; at < token_count; at++)
+        if (unit->tokens.items[at].name == name)
+            return true;
+    return name->define_used || !name->define;
+}
+
+void params_check_defines(Machine *m, const Scenario *scenario)
+{
+    Unit *unit = m->unit;
+    for (size_t i = 0; i < scenario->defines.count; i++) {
+        const Source *text = scenario->defines.items[i].name;
+        const Name *name = unit_name(unit, text->text);
+        if (is_mentioned(unit, name, unit->tokens.count))
+            continue;
+        const char *nearest = scope_nearest(m, name, false);
+        const char *advice =
+            nearest ? arena_format(&unit->arena, "; did you mean '%s'?", nearest) : "";
+        if (unit->dialect == DIALECT_SCENARIO)
+            unit_fail(unit, source_span(text), "the scenario has no param '%.60s'%s", name->text,
+                      advice);
+        unit_note(unit, (Note){.kind = NOTE_WARNING, .span = source_span(text)},
+                  "nothing in the file is named '%.60s', so its value has no effect%s", name->text,
+                  advice);
+    }
+}

@@ -1,0 +1,40 @@
+/* Tokens to syntax trees. Failures leave through unit_throw. */
+#ifndef KERNEL_PARSE_H
+#define KERNEL_PARSE_H
+
+#include "kernel/preprocess.h"
+#include "kernel/syntax.h"
+
+/* Enters a file's declarations under their names. Those that cannot be read are passed over. */
+void parse_file(Unit *unit, Span text);
+/* A function's body, parsed on first use. `lenient` passes over every statement that cannot be
+ * read, as suits host code. */
+Node *parse_body(Unit *unit, Node *function, bool lenient);
+
+/* The pieces of a scenario. Each must fill its text. */
+Node *parse_whole_expression(Unit *unit, Span text);
+Node *parse_whole_type(Unit *unit, Span text);
+Node *parse_whole_type_or_expression(Unit *unit, Span text);
+Node *parse_whole_statements(Unit *unit, Span text);
+/* A loop that still lacks its body. */
+Node *parse_whole_loop_header(Unit *unit, Span text);
+Name *parse_whole_name(Unit *unit, Span text);
+
+/* Enters one declaration, as parse_file does. */
+Entity *parse_enter(Unit *unit, Node *declaration);
+
+Node *node_new(Unit *unit, NodeKind kind, Span span);
+void node_append(Unit *unit, NodeList *list, Node *item);
+/* The children a, b, c, d, then the list's; some are NULL. */
+static inline uint32_t node_child_count(const Node *node)
+{
+    return 4 + node->list.count;
+}
+
+static inline Node *node_child(const Node *node, uint32_t index)
+{
+    Node *const fixed[] = {node->a, node->b, node->c, node->d};
+    return index < 4 ? fixed[index] : node->list.items[index - 4];
+}
+
+#endif

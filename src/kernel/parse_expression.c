@@ -1,0 +1,324 @@
+#include "kernel/literal.h"
+#include "kernel/parser.h"
+
+static Node *parse_unary(Parser *p);
+
+/* Inside any bracket, > is an operator again. */
+static Node *parse_bracketed(Parser *p, Word opening, Node *(*parse)(Parser *))
+{
+    bool inside_angles = p->inside_angles;
+    p->inside_angles = false;
+    parser_expect(p, opening);
+    Node *node = parse(p);
+    parser_expect(p, opening + 1);
+    p->inside_angles = inside_angles;
+    return node;
+}
+
+static Node *parse_list_item(Parser *p)
+{
+    if (parser_word(p) != W_DOT)
+        return parser_at_type(p, p->at) && parser_word(p) >= W_VOID ? parse_type(p)
+                                                                    : parse_assignment(p);
+    Node *item = parser_begin(p, NODE_DESIGNATED);
+    p->at++;
+    item->name = parser_expect_identifier(p);
+    parser_accept(p, W_ASSIGN);
+    item->a = parse_assignment(p);
+    return parser_finish(p, item);
+}
+
+Node *parse_list(Parser *p)
+{
+    Node *list = parser_begin(p, NODE_BRACES);
+    Word closing = parser_word(p) + 1;
+    bool inside_angles = p->inside_angles;
+    p->inside_angles = false;
+    list->flags = closing == W_RPAREN ? FLAG_PARENTHESES : 0;
+    unit_descend(p->unit, list->span);
+    for (p->at++; !parser_accept(p, closing);) {
+        node_append(p->unit, &list->list, parse_list_item(p));
+        if (parser_word(p) != closing)
+            parser_expect(p, W_COMMA);
+    }
+    unit_ascend(p->unit);
+    p->inside_angles = inside_angles;
+    return parser_finish(p, list);
+}
+
+/* lambda: '[' captures ']' [parameters] qualifiers block */
+static Node *parse_lambda(Parser *p)
+{
+    Node *lambda = parser_begin(p, NODE_LAMBDA), *function = parser_begin(p, NODE_FUNCTION);
+    size_t scope = p->unit->shadowed.count;
+    Parser inner = *p;
+    inner.at = parser_skip(p, p->at);
+    inner.context = IN_FUNCTION;
+    inner.inside_angles = false;
+    function->a = parser_begin(p, NODE_AUTO);
+    parse_function_qualifiers(&inner, function);
+    if (parser_word(&inner) == W_LPAREN)
+        parse_parameters(&inner, function);
+    parse_function_qualifiers(&inner, function);
+    if (parser_word(&inner) != W_LBRACE)
+        parser_expected(p, "an expression");
+    for (uint32_t i = 0; i < function->list.count; i++)
+        parser_declare_node(&inner, function->list.items[i]);
+    function->body_token = inner.at;
+    function->b = parse_block(&inner);
+    function->name = unit_name(p->unit, "lambda");
+    unit_restore_meanings(p->unit, scope);
+    p->at = inner.at;
+    lambda->a = parser_finish(p, function);
+    return parser_finish(p, lambda);
+}
+
+static Node *parse_literal(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_LITERAL);
+    const Token *token = parser_token(p, p->at++);
+    if (token->kind == LEXEME_WORD) {
+        node->scalar = token->name->word == W_NULLPTR ? SCALAR_LONG : SCALAR_BOOL;
+        node->bits = token->name->word == W_TRUE;
+    } else {
+        Literal literal = literal_read(p->unit, token);
+        node->scalar = literal.kind;
+        node->bits = literal.bits;
+    }
+    return parser_finish(p, node);
+}
+
+/* static_cast<type>(expression) and its kin */
+static Node *parse_named_cast(Parser *p)
+{
+    Node *cast = parser_begin(p, NODE_CAST);
+    bool inside_angles = p->inside_angles;
+    p->at++;
+    parser_expect(p, W_LESS);
+    p->inside_angles = true;
+    cast->a = parse_type(p);
+    p->inside_angles = inside_angles;
+    if (!parser_accept_greater(p))
+        parser_expected(p, "'>'");
+    cast->b = parse_bracketed(p, W_LPAREN, parse_expression);
+    return parser_finish(p, cast);
+}
+
+static Node *parse_construction(Parser *p, Node *type)
+{
+    Node *node = parser_begin_with(p, NODE_CONSTRUCT, type);
+    if (parser_word(p) != W_LPAREN && parser_word(p) != W_LBRACE)
+        parser_expected(p, "'(' after the type");
+    node->b = parse_list(p);
+    return parser_finish(p, node);
+}
+
+/* The parentheses join its tokens, so that `(a + b) * c` starts at the first of them. */
+static Node *parse_parenthesised(Parser *p)
+{
+    uint32_t opening = p->at;
+    Node *node = parse_bracketed(p, W_LPAREN, parse_expression);
+    node->first_token = opening;
+    node->end_token = p->at;
+    return node;
+}
+
+static Node *parse_primary(Parser *p)
+{
+    const Token *token = parser_token(p, p->at);
+    Word word = parser_word(p);
+    if (p->at >= p->end)
+        parser_expected(p, "an expression");
+    if (token->kind == LEXEME_NUMBER || token->kind == LEXEME_CHARACTER || word == W_TRUE ||
+        word == W_FALSE || word == W_NULLPTR)
+        return parse_literal(p);
+    if (token->kind == LEXEME_STRING) {
+        Node *string = parser_begin(p, NODE_STRING);
+        while (p->at < p->end && (parser_token(p, p->at)->kind == LEXEME_STRING ||
+                                  parser_is_identifier(p, p->at))) /* "%" PRIu64 */
+            p->at++;
+        return parser_finish(p, string);
+    }
+    if (parser_is_identifier(p, p->at) || word == W_SCOPE) {
+        Node *name = parse_name(p);
+        bool braced = parser_word(p) == W_LBRACE && name->name->meaning != MEANS_VALUE;
+        return braced ? parse_construction(p, name) : name;
+    }
+    if (word >= W_VOID && word <= W_TYPENAME)
+        return parse_construction(p, parse_specifiers(p).type);
+    switch (word) {
+    case W_LPAREN:
+        return parse_parenthesised(p);
+    case W_LBRACE:
+        return parse_list(p);
+    case W_LBRACKET:
+        return parse_lambda(p);
+    case W_CAST:
+        return parse_named_cast(p);
+    default:
+        parser_expected(p, "an expression");
+    }
+}
+
+/* launch: kernel '<<<' expression, ... '>>>' arguments */
+static Node *parse_launch(Parser *p, Node *kernel)
+{
+    Node *launch = parser_begin_with(p, NODE_LAUNCH, kernel);
+    Parser inner = *p;
+    inner.end = ++inner.at;
+    while (inner.end < p->end && !(parser_word_at(p, inner.end) == W_SHR &&
+                                   parser_word_at(p, inner.end + 1) == W_GREATER))
+        inner.end = parser_skip(p, inner.end);
+    launch->b = parser_begin(p, NODE_BRACES);
+    do
+        node_append(p->unit, &launch->b->list, parse_assignment(&inner));
+    while (parser_accept(&inner, W_COMMA));
+    p->at = inner.at;
+    parser_expect(p, W_SHR);
+    parser_expect(p, W_GREATER);
+    if (parser_word(p) != W_LPAREN)
+        parser_expected(p, "the kernel's arguments");
+    launch->list = parse_list(p)->list;
+    return launch;
+}
+
+static Node *parse_postfix(Parser *p)
+{
+    for (Node *node = parse_primary(p);; parser_finish(p, node)) {
+        Word word = parser_word(p);
+        if (word == W_LBRACKET) {
+            node = parser_begin_with(p, NODE_INDEX, node);
+            node->b = parse_bracketed(p, W_LBRACKET, parse_expression);
+            if (node->b->kind == NODE_COMMA && p->unit->dialect == DIALECT_SCENARIO)
+                unit_fail(p->unit, node->b->span,
+                          "in C, [i, j] means [j]; write [i][j] for two dimensions");
+        } else if (word == W_LPAREN) {
+            node = parser_begin_with(p, NODE_CALL, node);
+            node->list = parse_list(p)->list;
+        } else if (word == W_LAUNCH) {
+            node = parse_launch(p, node);
+        } else if (word == W_DOT || word == W_ARROW) {
+            node = parser_begin_with(p, NODE_MEMBER, node);
+            p->at++;
+            node->b = parse_member_name(p);
+        } else if (word == W_INCREMENT || word == W_DECREMENT) {
+            node = parser_begin_with(p, NODE_POSTFIX, node);
+            p->at++;
+        } else {
+            return node;
+        }
+        node->op = word;
+    }
+}
+
+static bool at_cast(const Parser *p)
+{
+    if (parser_word(p) != W_LPAREN)
+        return false;
+    uint32_t closing = parser_token(p, p->at)->partner;
+    const Name *last = NULL;
+    if (scan_name(p, p->at + 1, &last) != closing)
+        return parser_at_type(p, p->at + 1);
+    if (last->meaning != MEANS_NOTHING && last->meaning != MEANS_TEMPLATE)
+        return last->meaning == MEANS_TYPE;
+    /* An unseen name is a type where no expression could go on like this. */
+    const Token *next = parser_token(p, closing + 1);
+    Word word = parser_word_at(p, closing + 1);
+    return parser_is_identifier(p, closing + 1) || next->kind == LEXEME_NUMBER || word == W_TILDE ||
+           word == W_NOT || word == W_CAST || word == W_SIZEOF ||
+           (word == W_LPAREN && parser_word_at(p, closing + 2) != W_RPAREN);
+}
+
+static Node *parse_sizeof(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_SIZEOF);
+    node->op = parser_word(p);
+    p->at++;
+    bool of_type = parser_word(p) == W_LPAREN && parser_at_type(p, p->at + 1);
+    if (of_type)
+        node->a = parse_bracketed(p, W_LPAREN, parse_type);
+    else
+        node->a = parser_word(p) == W_LPAREN ? parse_postfix(p) : parse_unary(p);
+    return parser_finish(p, node);
+}
+
+static Node *parse_unary(Parser *p)
+{
+    Word word = parser_word(p);
+    Node *node;
+    unit_descend(p->unit, parser_token(p, p->at)->span);
+    if (word == W_PLUS || word == W_MINUS || word == W_NOT || word == W_TILDE || word == W_STAR ||
+        word == W_AMPERSAND || word == W_INCREMENT || word == W_DECREMENT) {
+        node = parser_begin(p, NODE_UNARY);
+        node->op = word;
+        p->at++;
+        node->a = parse_unary(p);
+        parser_finish(p, node);
+    } else if (word == W_SIZEOF || word == W_ALIGNOF) {
+        node = parse_sizeof(p);
+    } else if (at_cast(p)) {
+        node = parser_begin(p, NODE_CAST);
+        node->a = parse_bracketed(p, W_LPAREN, parse_type);
+        node->b = parse_unary(p);
+        parser_finish(p, node);
+    } else {
+        node = parse_postfix(p);
+    }
+    unit_ascend(p->unit);
+    return node;
+}
+
+static Node *parse_binary(Parser *p, int least_precedence)
+{
+    Node *node = parse_unary(p);
+    for (Word op; word_precedence(op = parser_word(p)) >= least_precedence;) {
+        if (p->inside_angles && (op == W_GREATER || op == W_SHR))
+            break;
+        node = parser_begin_with(p, op == W_AND || op == W_OR ? NODE_LOGICAL : NODE_BINARY, node);
+        node->op = op;
+        parser_accept(p, op);
+        node->b = parse_binary(p, word_precedence(op) + 1);
+        parser_finish(p, node);
+    }
+    return node;
+}
+
+Node *parse_conditional(Parser *p)
+{
+    Node *node = parse_binary(p, 1);
+    if (!parser_accept(p, W_QUESTION))
+        return node;
+    node = parser_begin_with(p, NODE_CONDITIONAL, node);
+    unit_descend(p->unit, node->span);
+    node->b = parse_expression(p);
+    parser_expect(p, W_COLON);
+    node->c = parse_assignment(p);
+    unit_ascend(p->unit);
+    return parser_finish(p, node);
+}
+
+Node *parse_assignment(Parser *p)
+{
+    Node *node = parse_conditional(p);
+    Word word = parser_word(p);
+    if (word < W_PLUS_ASSIGN || word > W_ASSIGN)
+        return node;
+    node = parser_begin_with(p, NODE_ASSIGN, node);
+    node->op = word == W_ASSIGN ? W_ASSIGN : word - W_PLUS_ASSIGN + W_PLUS;
+    p->at++;
+    unit_descend(p->unit, node->span);
+    node->b = parse_assignment(p);
+    unit_ascend(p->unit);
+    return parser_finish(p, node);
+}
+
+Node *parse_expression(Parser *p)
+{
+    Node *node = parse_assignment(p);
+    while (parser_accept(p, W_COMMA)) {
+        node = parser_begin_with(p, NODE_COMMA, node);
+        node->b = parse_assignment(p);
+        parser_finish(p, node);
+    }
+    return node;
+}

@@ -1,0 +1,379 @@
+#include "kernel/literal.h"
+#include "kernel/parser.h"
+
+static Node *parse_statement(Parser *p);
+
+static Node *parse_declaration_statement(Parser *p)
+{
+    Node *sequence = parser_begin(p, NODE_SEQUENCE);
+    parse_declaration(p, &sequence->list);
+    return parser_finish(p, sequence);
+}
+
+/* A declaration or an expression, with its semicolon. NULL if empty. */
+static Node *parse_simple_statement(Parser *p)
+{
+    if (parser_accept(p, W_SEMICOLON))
+        return NULL;
+    if (parser_at_declaration(p))
+        return parse_declaration_statement(p);
+    Node *expression = parse_expression(p);
+    parser_expect(p, W_SEMICOLON);
+    return expression;
+}
+
+static Node *parse_condition(Parser *p)
+{
+    parser_expect(p, W_LPAREN);
+    Node *condition = parse_expression(p);
+    parser_expect(p, W_RPAREN);
+    return condition;
+}
+
+static bool has_word_before(const Parser *p, Word word, uint32_t end)
+{
+    for (uint32_t at = p->at; at < end; at = parser_skip(p, at))
+        if (parser_word_at(p, at) == word)
+            return true;
+    return false;
+}
+
+static Node *parse_if(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_IF);
+    p->at++;
+    parser_accept(p, W_CONSTEXPR);
+    uint32_t end = parser_skip(p, p->at);
+    parser_expect(p, W_LPAREN);
+    if (has_word_before(p, W_SEMICOLON, end))
+        node->d = parse_simple_statement(p);
+    node->a = parse_expression(p);
+    parser_expect(p, W_RPAREN);
+    node->b = parse_statement(p);
+    if (parser_accept(p, W_ELSE))
+        node->c = parse_statement(p);
+    return node;
+}
+
+/* loop-header: [simple-statement] [expression] ';' [expression] */
+static void parse_loop_header(Parser *p, Node *loop)
+{
+    loop->a = parse_simple_statement(p);
+    if (parser_word(p) != W_SEMICOLON)
+        loop->b = parse_expression(p);
+    parser_expect(p, W_SEMICOLON);
+    if (p->at < p->end && parser_word(p) != W_RPAREN)
+        loop->c = parse_expression(p);
+}
+
+static Node *parse_loop(Parser *p)
+{
+    Node *loop = parser_begin(p, NODE_LOOP);
+    loop->unroll = parser_token(p, p->at)->unroll;
+    if (parser_accept(p, W_DO)) {
+        loop->flags = FLAG_TESTS_LAST;
+        loop->d = parse_statement(p);
+        parser_expect(p, W_WHILE);
+        loop->b = parse_condition(p);
+        parser_expect(p, W_SEMICOLON);
+        return loop;
+    }
+    if (parser_accept(p, W_WHILE)) {
+        loop->b = parse_condition(p);
+    } else {
+        p->at++;
+        parser_expect(p, W_LPAREN);
+        parse_loop_header(p, loop);
+        parser_expect(p, W_RPAREN);
+    }
+    loop->d = parse_statement(p);
+    return loop;
+}
+
+static Node *parse_switch(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_SWITCH);
+    p->at++;
+    node->a = parse_condition(p);
+    node->list = parse_block(p)->list;
+    return node;
+}
+
+static Node *parse_case(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_CASE);
+    if (!parser_accept(p, W_DEFAULT)) {
+        p->at++;
+        node->a = parse_conditional(p);
+    }
+    parser_expect(p, W_COLON);
+    return node;
+}
+
+static Node *parse_jump(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_JUMP);
+    node->op = parser_word(p);
+    p->at++;
+    if (node->op == W_RETURN && parser_word(p) != W_SEMICOLON)
+        node->a = parse_expression(p);
+    parser_expect(p, W_SEMICOLON);
+    return node;
+}
+
+static const char *parse_strings(Parser *p)
+{
+    if (parser_token(p, p->at)->kind != LEXEME_STRING)
+        parser_expected(p, "a string");
+    size_t length = 0;
+    for (uint32_t at = p->at; parser_token(p, at)->kind == LEXEME_STRING; at++)
+        length += parser_token(p, at)->name->length;
+    if (length > LIMIT_FILE_BYTES)
+        parser_expected(p, "a shorter string");
+    char *text = arena_alloc(&p->unit->arena, length + 1, 1), *end = text;
+    for (; parser_token(p, p->at)->kind == LEXEME_STRING; p->at++)
+        end = stpcpy(end, literal_string(p->unit, parser_token(p, p->at)));
+    return text;
+}
+
+/* asm: 'asm' ['volatile'] '(' text [':' outputs [':' inputs [':' clobbers]]] ')' ';' */
+static Node *parse_asm(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_ASM);
+    p->at++;
+    parser_accept(p, W_VOLATILE);
+    parser_expect(p, W_LPAREN);
+    node->text = parse_strings(p);
+    for (int section = 0; !parser_accept(p, W_RPAREN);) {
+        Word word = parser_word(p);
+        if (word == W_COLON || word == W_SCOPE || word == W_COMMA) {
+            section += (word == W_COLON) + 2 * (word == W_SCOPE);
+            p->at++;
+            continue;
+        }
+        Node *operand = parser_begin(p, NODE_ASM_OPERAND);
+        const char *constraint = parse_strings(p);
+        if (section > 2) {
+            node->flags |= strcmp(constraint, "memory") == 0 ? FLAG_CLOBBERS_MEMORY : 0;
+            continue;
+        }
+        operand->flags = (section == 1 ? FLAG_OUTPUT : 0) | (*constraint == '+' ? FLAG_UPDATE : 0);
+        operand->a = parse_condition(p);
+        node_append(p->unit, &node->list, parser_finish(p, operand));
+    }
+    parser_finish(p, node);
+    for (uint32_t i = 0; i < node->list.count; i++)
+        node->list.items[i]->span = node->span; /* an access is placed at its statement */
+    parser_expect(p, W_SEMICOLON);
+    return node;
+}
+
+/* A label, or a bare macro from a missing header such as PRAGMA_UNROLL, before a statement. */
+static void skip_statement_prefix(Parser *p)
+{
+    if (!parser_is_identifier(p, p->at) || p->unit->dialect == DIALECT_SCENARIO)
+        return;
+    Word next = parser_word_at(p, p->at + 1);
+    if (next == W_COLON)
+        p->at += 2;
+    else if (parser_token(p, p->at)->name->meaning == MEANS_NOTHING && p->unit->lacks_declarations)
+        p->at += next == W_FOR || next == W_WHILE;
+}
+
+static Node *parse_by_keyword(Parser *p)
+{
+    skip_statement_prefix(p);
+    switch (parser_word(p)) {
+    case W_IF:
+        return parser_finish(p, parse_if(p));
+    case W_FOR:
+    case W_WHILE:
+    case W_DO:
+        return parser_finish(p, parse_loop(p));
+    case W_SWITCH:
+        return parser_finish(p, parse_switch(p));
+    case W_CASE:
+    case W_DEFAULT:
+        return parser_finish(p, parse_case(p));
+    case W_BREAK:
+    case W_CONTINUE:
+    case W_RETURN:
+        return parser_finish(p, parse_jump(p));
+    case W_ASM:
+        return parse_asm(p);
+    case W_LBRACE:
+        return parse_block(p);
+    case W_GOTO:
+        unit_fail(p->unit, parser_token(p, p->at)->span, "goto is not supported");
+    case W_SEMICOLON:
+        p->at++;
+        return node_new(p->unit, NODE_SEQUENCE, parser_token(p, p->at - 1)->span);
+    default:
+        return parse_simple_statement(p);
+    }
+}
+
+static uint32_t end_of_statement(const Parser *p)
+{
+    uint32_t at = p->at;
+    while (at < p->end && parser_word_at(p, at) != W_RBRACE) {
+        Word word = parser_word_at(p, at);
+        bool is_body = word == W_LBRACE && (at == p->at || parser_word_at(p, at - 1) == W_RPAREN ||
+                                            parser_word_at(p, at - 1) == W_ELSE);
+        at = parser_skip(p, at);
+        if ((word == W_SEMICOLON || is_body) && parser_word_at(p, at) != W_ELSE)
+            break;
+    }
+    return at;
+}
+
+/* Tells C++ that is beyond this parser from a slip of the keyboard, which must be an error. */
+static bool may_be_valid(const Parser *p, uint32_t end)
+{
+    const Token *first = parser_token(p, p->at);
+    if (parser_is_identifier(p, p->at) && first->name->meaning == MEANS_NOTHING &&
+        p->unit->lacks_declarations)
+        return true;
+    if (first->name->word == W_AUTO &&
+        parser_word_at(p, p->at + 1 + (parser_word_at(p, p->at + 1) == W_AMPERSAND)) == W_LBRACKET)
+        return true;
+    bool in_for_header = first->name->word == W_FOR;
+    for (uint32_t at = p->at; at < end && parser_word_at(p, at) != W_LBRACE; at++) {
+        Word word = parser_word_at(p, at);
+        const char *text = parser_token(p, at)->name->text;
+        in_for_header &= word != W_SEMICOLON && word != W_QUESTION;
+        if (word == W_SCOPE || word == W_TEMPLATE || word == W_TYPENAME || word == W_ELLIPSIS ||
+            word == W_OPERATOR || word == W_GOTO || word == W_DECLTYPE || word == W_ASM ||
+            (word == W_COLON && in_for_header) || strcmp(text, "new") == 0 ||
+            strcmp(text, "delete") == 0)
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    Parser parser;
+    Node *statement;
+} Try;
+
+static void try_statement(void *context)
+{
+    Try *try = context;
+    unit_descend(try->parser.unit, parser_token(&try->parser, try->parser.at)->span);
+    try->statement = parse_by_keyword(&try->parser);
+    unit_ascend(try->parser.unit);
+}
+
+static Node *parse_statement(Parser *p)
+{
+    Unit *unit = p->unit;
+    size_t scope = unit->shadowed.count;
+    Try try = {*p, NULL};
+    if (unit_attempt(unit, try_statement, &try)) {
+        if (try.statement->kind != NODE_SEQUENCE)
+            unit_restore_meanings(p->unit, scope);
+        p->at = try.parser.at;
+        return try.statement;
+    }
+    unit_restore_meanings(p->unit, scope);
+    uint32_t end = end_of_statement(p);
+    unit->failure.final |=
+        end == p->at || unit->dialect == DIALECT_SCENARIO || (!p->lenient && !may_be_valid(p, end));
+    if (unit->failure.final)
+        unit_throw(unit);
+    Node *unread = parser_begin(p, NODE_UNREAD);
+    unread->text =
+        arena_format(&unit->arena, "the statement could not be read (%s)", unit->failure.message);
+    unit->lacks_declarations = true;
+    p->at = end;
+    return parser_finish(p, unread);
+}
+
+Node *parse_block(Parser *p)
+{
+    Node *block = parser_begin(p, NODE_BLOCK);
+    size_t scope = p->unit->shadowed.count;
+    parser_expect(p, W_LBRACE);
+    while (!parser_accept(p, W_RBRACE))
+        node_append(p->unit, &block->list, parse_statement(p));
+    unit_restore_meanings(p->unit, scope);
+    return parser_finish(p, block);
+}
+
+static Node *parse_statements_to_end(Parser *p)
+{
+    Node *block = parser_begin(p, NODE_BLOCK);
+    while (p->at < p->end)
+        node_append(p->unit, &block->list, parse_statement(p));
+    return parser_finish(p, block);
+}
+
+static Node *parse_bare_loop_header(Parser *p)
+{
+    Node *loop = parser_begin(p, NODE_LOOP);
+    parser_accept(p, W_FOR);
+    bool bracketed = parser_word(p) == W_LPAREN && parser_skip(p, p->at) == p->end;
+    p->at += bracketed;
+    if (!has_word_before(p, W_SEMICOLON, p->end))
+        unit_fail(p->unit, loop->span, "a loop is written as in C: i = 0; i < 8; i++");
+    parse_loop_header(p, loop);
+    if (bracketed)
+        parser_expect(p, W_RPAREN);
+    return parser_finish(p, loop);
+}
+
+static Node *parse_type_or_assignment(Parser *p)
+{
+    return parser_at_type(p, p->at) ? parse_type(p) : parse_assignment(p);
+}
+
+static Node *parse_lone_identifier(Parser *p)
+{
+    Node *node = parser_begin(p, NODE_NAME);
+    if (parser_word(p) && parser_token(p, p->at)->kind == LEXEME_WORD)
+        unit_fail(p->unit, node->span, "'%s' is a keyword of C; choose another name",
+                  parser_token(p, p->at)->name->text);
+    node->name = parser_expect_identifier(p);
+    return node;
+}
+
+static Node *parse_whole(Unit *unit, Span text, Node *(*parse)(Parser *))
+{
+    Parser parser = parser_over(unit, preprocess(unit, text));
+    size_t scope = unit->shadowed.count;
+    Node *node = parse(&parser);
+    unit_restore_meanings(unit, scope);
+    if (parser.at < parser.end)
+        parser_expected(&parser, "the end of the value");
+    return node;
+}
+
+Node *parse_whole_expression(Unit *unit, Span text)
+{
+    return parse_whole(unit, text, parse_assignment);
+}
+
+Node *parse_whole_type(Unit *unit, Span text)
+{
+    return parse_whole(unit, text, parse_type);
+}
+
+Node *parse_whole_type_or_expression(Unit *unit, Span text)
+{
+    return parse_whole(unit, text, parse_type_or_assignment);
+}
+
+Node *parse_whole_statements(Unit *unit, Span text)
+{
+    return parse_whole(unit, text, parse_statements_to_end);
+}
+
+Node *parse_whole_loop_header(Unit *unit, Span text)
+{
+    return parse_whole(unit, text, parse_bare_loop_header);
+}
+
+Name *parse_whole_name(Unit *unit, Span text)
+{
+    return parse_whole(unit, text, parse_lone_identifier)->name;
+}

@@ -1,0 +1,316 @@
+/* Specifiers and declarators. */
+#include "kernel/parser.h"
+
+static bool is_pointer_mark(Word word)
+{
+    return word == W_STAR || word == W_AMPERSAND || word == W_AND;
+}
+
+static bool is_qualifier(Word word)
+{
+    return word == W_CONST || word == W_VOLATILE || word == W_IGNORED || word == W_LOCAL;
+}
+
+static uint32_t skip_pointer_marks(const Parser *p, uint32_t at)
+{
+    while (is_pointer_mark(parser_word_at(p, at)) || is_qualifier(parser_word_at(p, at)))
+        at++;
+    return at;
+}
+
+/* `(*` or `(&`, as in `float (*rows)[33]`. */
+static bool at_nested_declarator(const Parser *p, uint32_t at)
+{
+    if (parser_word_at(p, at) != W_LPAREN || !is_pointer_mark(parser_word_at(p, at + 1)))
+        return false;
+    uint32_t inner = skip_pointer_marks(p, at + 1), closing = parser_token(p, at)->partner;
+    Word after = parser_word_at(p, closing + 1);
+    return inner + parser_is_identifier(p, inner) == closing &&
+           (after == W_LBRACKET || after == W_LPAREN);
+}
+
+bool parser_at_type(const Parser *p, uint32_t at)
+{
+    Word word = parser_word_at(p, at), next = parser_word_at(p, at + 1);
+    if (word >= W_VOID && word <= W_UNSIGNED) /* int(x) is an expression */
+        return (next != W_LPAREN && next != W_LBRACE) || at_nested_declarator(p, at + 1);
+    if (word >= W_VOID)
+        return true;
+    const Name *last = NULL;
+    uint32_t after = scan_name(p, at, &last);
+    if (!after || last->meaning == MEANS_VALUE)
+        return false;
+    uint32_t end = skip_pointer_marks(p, after);
+    next = parser_word_at(p, end);
+    bool closes =
+        end >= p->end || next == W_RPAREN || next == W_COMMA || next == W_GREATER || next == W_SHR;
+    if (last->meaning == MEANS_TYPE)
+        return closes || next == W_LBRACKET || at_nested_declarator(p, end);
+    return closes && end > after;
+}
+
+bool parser_at_declaration(const Parser *p)
+{
+    Word word = parser_word(p);
+    if (word >= W_VOID)
+        return parser_at_type(p, p->at);
+    if (word == W_USING || word == W_STATIC_ASSERT || word == W_NAMESPACE)
+        return true;
+    if (word == W_LBRACKET)
+        return parser_word_at(p, p->at + 1) == W_LBRACKET;
+    const Name *last = NULL;
+    uint32_t after = scan_name(p, p->at, &last);
+    if (!after || (last->meaning == MEANS_VALUE && after == p->at + 1))
+        return false;
+    if (parser_is_identifier(p, after) || parser_word_at(p, after) >= W_VOID)
+        return true;
+    if (last->meaning == MEANS_TYPE && at_nested_declarator(p, after))
+        return true;
+    uint32_t name = skip_pointer_marks(p, after);
+    Word next = parser_word_at(p, name + 1);
+    return name > after && parser_is_identifier(p, name) &&
+           (last->meaning == MEANS_TYPE || next == W_ASSIGN || next == W_SEMICOLON ||
+            next == W_COMMA || next == W_LBRACKET || next == W_RPAREN);
+}
+
+static Node *parse_arguments_at(const Parser *p, uint32_t opening)
+{
+    Parser inner = *p;
+    inner.at = opening;
+    return parse_list(&inner);
+}
+
+/* Of all attributes, only alignment, packing and OpenCL's group size bear on shared memory. */
+static void read_attribute(Parser *p, Specifiers *specifiers, uint32_t end)
+{
+    for (uint32_t at = p->at; at < end; at++) {
+        const char *text = parser_token(p, at)->name->text;
+        bool called = parser_word_at(p, at + 1) == W_LPAREN;
+        if (called && (parser_word_at(p, at) == W_ALIGNAS || strcmp(text, "align") == 0 ||
+                       strcmp(text, "aligned") == 0 || strcmp(text, "__aligned__") == 0)) {
+            NodeList arguments = parse_arguments_at(p, at + 1)->list;
+            specifiers->align = arguments.count ? arguments.items[0] : NULL;
+        } else if (called && strcmp(text, "reqd_work_group_size") == 0) {
+            specifiers->group_size = parse_arguments_at(p, at + 1);
+        } else if (strcmp(text, "packed") == 0 || strcmp(text, "__packed__") == 0) {
+            specifiers->flags |= FLAG_UNKNOWN_LAYOUT;
+        }
+    }
+}
+
+void parse_attributes(Parser *p, Specifiers *specifiers)
+{
+    for (;;) {
+        Word word = parser_word(p), next = parser_word_at(p, p->at + 1);
+        uint32_t end;
+        if ((word == W_ALIGNAS || word == W_ATTRIBUTE) && next == W_LPAREN)
+            end = parser_skip(p, p->at + 1);
+        else if (word == W_LBRACKET && next == W_LBRACKET)
+            end = parser_skip(p, p->at);
+        else
+            return;
+        read_attribute(p, specifiers, end);
+        p->at = end;
+    }
+}
+
+static uint32_t flag_of(Word word)
+{
+    static const uint32_t flags[W_IGNORED + 1] = {
+        [W_CONST] = FLAG_CONST,   [W_CONSTEXPR] = FLAG_CONST,  [W_VOLATILE] = FLAG_VOLATILE,
+        [W_STATIC] = FLAG_STATIC, [W_EXTERN] = FLAG_EXTERN,    [W_TYPEDEF] = FLAG_TYPEDEF,
+        [W_SHARED] = FLAG_SHARED, [W_LOCAL] = FLAG_LOCAL,      [W_KERNEL] = FLAG_KERNEL,
+        [W_DEVICE] = FLAG_DEVICE, [W_CONSTANT] = FLAG_CONSTANT};
+    return flags[word];
+}
+
+/* `seen` has a bit for each of the words from W_VOID to W_UNSIGNED. */
+static ScalarKind scalar_of(uint32_t seen)
+{
+    static const struct {
+        Word word;
+        ScalarKind kind;
+    } by_priority[] = {{W_VOID, SCALAR_VOID},     {W_BOOL, SCALAR_BOOL}, {W_FLOAT, SCALAR_FLOAT},
+                       {W_DOUBLE, SCALAR_DOUBLE}, {W_CHAR, SCALAR_CHAR}, {W_SHORT, SCALAR_SHORT},
+                       {W_LONG, SCALAR_LONG}};
+    ScalarKind kind = SCALAR_INT;
+    for (size_t i = COUNT_OF(by_priority); i-- > 0;)
+        if (seen >> (by_priority[i].word - W_VOID) & 1)
+            kind = by_priority[i].kind;
+    bool is_unsigned = seen >> (W_UNSIGNED - W_VOID) & 1;
+    return kind + (is_unsigned && kind >= SCALAR_CHAR && kind <= SCALAR_LONG);
+}
+
+/* A name from a missing header that stands before the real type, such as DEVICE_INLINE. */
+static bool is_unseen_macro(const Parser *p)
+{
+    const Name *last = NULL;
+    if (parser_token(p, p->at)->name->meaning != MEANS_NOTHING ||
+        p->unit->dialect == DIALECT_SCENARIO)
+        return false;
+    Word next = parser_word_at(p, p->at + 1);
+    if (next >= W_VOID && next <= W_TYPENAME)
+        return true;
+    if (next == W_STATIC || next == W_KERNEL || next == W_DEVICE || next == W_CONSTEXPR)
+        return p->context != IN_FUNCTION;
+    uint32_t after = parser_is_identifier(p, p->at + 1) ? scan_name(p, p->at + 1, &last) : 0;
+    return after && parser_is_identifier(p, skip_pointer_marks(p, after));
+}
+
+static bool at_constructor(const Parser *p)
+{
+    return p->context == IN_RECORD && parser_token(p, p->at)->name == p->record->name &&
+           parser_word_at(p, p->at + 1) == W_LPAREN;
+}
+
+static Node *parse_decltype(Parser *p)
+{
+    Node *type = parser_begin(p, NODE_DECLTYPE);
+    p->at++;
+    parser_expect(p, W_LPAREN);
+    if (parser_accept(p, W_AUTO))
+        type->kind = NODE_AUTO;
+    else
+        type->a = parse_expression(p);
+    parser_expect(p, W_RPAREN);
+    return parser_finish(p, type);
+}
+
+static Node *parse_named_type(Parser *p)
+{
+    Word word = parser_word(p);
+    if (word == W_STRUCT || word == W_UNION)
+        return parse_record(p);
+    if (word == W_ENUM)
+        return parse_enum(p);
+    if (word == W_DECLTYPE)
+        return parse_decltype(p);
+    if (word != W_AUTO)
+        return parse_name(p);
+    Node *type = parser_begin(p, NODE_AUTO);
+    p->at++;
+    return parser_finish(p, type);
+}
+
+Specifiers parse_specifiers(Parser *p)
+{
+    Specifiers specifiers = {0};
+    Node *scalar = NULL;
+    uint32_t seen = 0;
+    unit_descend(p->unit, parser_token(p, p->at)->span);
+    for (;;) {
+        parse_attributes(p, &specifiers);
+        Word word = parser_word(p);
+        bool is_name = (parser_is_identifier(p, p->at) && !p->half_taken) || word == W_SCOPE;
+        if (word >= W_VOID && word <= W_UNSIGNED && (!specifiers.type || scalar)) {
+            specifiers.type = scalar = scalar ? scalar : parser_begin(p, NODE_SCALAR_TYPE);
+            seen |= 1U << (word - W_VOID);
+            p->at++;
+            parser_finish(p, scalar)->scalar = scalar_of(seen);
+        } else if (word >= W_TYPENAME || (is_name && !specifiers.type && is_unseen_macro(p))) {
+            specifiers.flags |= flag_of(word);
+            p->at++;
+            p->at += word == W_EXTERN && parser_token(p, p->at)->kind == LEXEME_STRING;
+        } else if (!specifiers.type && (word >= W_AUTO || (is_name && !at_constructor(p)))) {
+            specifiers.type = parse_named_type(p);
+        } else {
+            break;
+        }
+    }
+    unit_ascend(p->unit);
+    return specifiers;
+}
+
+/* `volatile` moves from the variable to the pointer that is built on its type. */
+static Node *parse_pointer_marks(Parser *p, Node *type, Node *variable)
+{
+    for (Word word; is_pointer_mark(word = parser_word(p)) || is_qualifier(word);) {
+        p->at++;
+        if (is_qualifier(word)) {
+            variable->flags |= flag_of(word);
+            continue;
+        }
+        type = parser_begin_with(p, word == W_STAR ? NODE_POINTER_TO : NODE_REFERENCE_TO, type);
+        type->flags = variable->flags & (FLAG_VOLATILE | FLAG_CONST | FLAG_LOCAL);
+        variable->flags &= ~(uint32_t)(FLAG_VOLATILE | FLAG_LOCAL);
+        parser_finish(p, type);
+    }
+    return type;
+}
+
+static Node *parse_array_suffixes(Parser *p, Node *element)
+{
+    if (parser_word(p) != W_LBRACKET || parser_word_at(p, p->at + 1) == W_LBRACKET)
+        return element;
+    Node *array = parser_begin(p, NODE_ARRAY_OF);
+    Parser inner = *p;
+    inner.inside_angles = false;
+    inner.at++;
+    if (parser_word(&inner) != W_RBRACKET)
+        array->b = parse_assignment(&inner);
+    parser_expect(&inner, W_RBRACKET);
+    p->at = inner.at;
+    unit_descend(p->unit, array->span);
+    array->a = parse_array_suffixes(p, element);
+    unit_ascend(p->unit);
+    return parser_finish(p, array);
+}
+
+static void parse_declared_name(Parser *p, Node *variable)
+{
+    if (p->half_taken || !parser_is_identifier(p, p->at))
+        return;
+    variable->name_span = parser_token(p, p->at)->span;
+    if (p->context == IN_FUNCTION) {
+        variable->name = parser_expect_identifier(p);
+        return;
+    }
+    Node *name = parse_name(p);
+    variable->name = name->name;
+    variable->name_span = name->name_span;
+    variable->owner_name = name->a ? name->a->name : NULL;
+    variable->specialised = name->flags & FLAG_TEMPLATE_ARGUMENTS ? name : NULL;
+}
+
+/* declarator: pointer-marks (name | '(' pointer-marks name ')') ('[' size ']')... */
+Node *parse_declarator(Parser *p, const Specifiers *specifiers)
+{
+    Node *variable = parser_begin(p, NODE_VARIABLE);
+    Specifiers own = *specifiers;
+    variable->flags = own.flags;
+    Node *type = parse_pointer_marks(p, own.type, variable);
+    parse_attributes(p, &own);
+    if (at_nested_declarator(p, p->at)) {
+        Parser inner = *p;
+        inner.at++;
+        p->at = parser_skip(p, p->at);
+        if (parser_word(p) == W_LPAREN) { /* a pointer to a function */
+            type = parser_begin(p, NODE_SCALAR_TYPE);
+            type->scalar = SCALAR_OPAQUE;
+            p->at = parser_skip(p, p->at);
+        }
+        variable->a = parse_pointer_marks(&inner, parse_array_suffixes(p, type), variable);
+        parse_declared_name(&inner, variable);
+    } else {
+        if (parser_accept(p, W_ELLIPSIS))
+            variable->flags |= FLAG_VARIADIC;
+        parse_declared_name(p, variable);
+        parse_attributes(p, &own);
+        variable->a = parse_array_suffixes(p, type);
+    }
+    parse_attributes(p, &own);
+    variable->c = own.align;
+    return parser_finish(p, variable);
+}
+
+Node *parse_type(Parser *p)
+{
+    Specifiers specifiers = parse_specifiers(p);
+    if (!specifiers.type)
+        parser_expected(p, "a type");
+    Node *variable = parse_declarator(p, &specifiers);
+    if (variable->name)
+        unit_fail(p->unit, variable->name_span, "'%s' does not belong in this type",
+                  variable->name->text);
+    return variable->a;
+}

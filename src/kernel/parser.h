@@ -1,0 +1,91 @@
+/* What the parse_*.c files share. */
+#ifndef KERNEL_PARSER_H
+#define KERNEL_PARSER_H
+
+#include "kernel/parse.h"
+
+typedef enum { IN_FILE, IN_RECORD, IN_FUNCTION } ParseContext;
+
+typedef struct {
+    Unit *unit;
+    uint32_t at, end;
+    bool half_taken;    /* the first > of a >> has closed a template's arguments */
+    bool inside_angles; /* so > is no operator */
+    bool lenient;
+    ParseContext context;
+    const Namespace *space;
+    Node *record;
+    NodeList *declared; /* takes the structs and enumerators that a type defines in passing */
+} Parser;
+
+typedef struct {
+    Node *type; /* NULL before a constructor or a conversion operator */
+    uint32_t flags;
+    Node *align, *group_size;
+} Specifiers;
+
+/* parser.c */
+Parser parser_over(Unit *unit, TokenRange range);
+/* Past the end, these give the end. */
+const Token *parser_token(const Parser *p, uint32_t at);
+Word parser_word_at(const Parser *p, uint32_t at);
+bool parser_is_identifier(const Parser *p, uint32_t at);
+Word parser_word(const Parser *p);
+bool parser_accept(Parser *p, Word word);
+void parser_expect(Parser *p, Word word);
+bool parser_accept_greater(Parser *p);
+Name *parser_expect_identifier(Parser *p);
+_Noreturn void parser_expected(Parser *p, const char *what);
+/* The token after this one, or after its partner if it opens a bracket. */
+uint32_t parser_skip(const Parser *p, uint32_t at);
+Node *parser_begin(Parser *p, NodeKind kind);
+Node *parser_begin_with(Parser *p, NodeKind kind, Node *first);
+Node *parser_finish(Parser *p, Node *node);
+/* Lasts until unit_restore_meanings, or for good outside functions and records. */
+void parser_declare(Parser *p, Name *name, Meaning meaning);
+void parser_declare_node(Parser *p, const Node *declaration);
+
+/* parse_name.c */
+/* The token after the name that starts at `at`, qualifiers and template arguments included; 0 if
+ * none starts there. `last` gets its last identifier. */
+uint32_t scan_name(const Parser *p, uint32_t at, const Name **last);
+Node *parse_name(Parser *p);
+Node *parse_member_name(Parser *p);
+void parse_template_arguments(Parser *p, Node *name);
+Name *parse_operator_name(Parser *p, Node **conversion);
+
+/* parse_expression.c */
+Node *parse_expression(Parser *p);
+Node *parse_assignment(Parser *p);
+Node *parse_conditional(Parser *p);
+/* (a, b) or {a, b} */
+Node *parse_list(Parser *p);
+
+/* parse_type.c */
+bool parser_at_declaration(const Parser *p);
+/* Whether tokens [at, ...) are surely a type with no declared name, as in a cast. */
+bool parser_at_type(const Parser *p, uint32_t at);
+void parse_attributes(Parser *p, Specifiers *specifiers);
+Specifiers parse_specifiers(Parser *p);
+/* A NODE_VARIABLE, whose name is NULL if there is none. Stops before a function's parameters. */
+Node *parse_declarator(Parser *p, const Specifiers *specifiers);
+Node *parse_type(Parser *p);
+
+/* parse_declaration.c */
+/* Appends what one declaration declares, and takes its semicolon. */
+void parse_declaration(Parser *p, NodeList *declared);
+void parse_initializer(Parser *p, Node *variable);
+void parse_parameters(Parser *p, Node *function);
+/* From after the parameters to the body or the semicolon. */
+void parse_function_qualifiers(Parser *p, Node *function);
+Node *parse_record(Parser *p);
+Node *parse_enum(Parser *p);
+
+/* parse_file.c */
+/* Declarations up to p->end, passing over those that cannot be read. False if any was. */
+bool parse_declarations(Parser *p, NodeList *declared);
+
+/* parse_statement.c */
+Node *parse_block(Parser *p);
+
+#endif

@@ -1,0 +1,309 @@
+#include "kernel/place.h"
+
+#include "kernel/arithmetic.h"
+#include "kernel/bundler.h"
+#include "kernel/call.h"
+#include "kernel/drift.h"
+#include "kernel/global.h"
+#include "kernel/object.h"
+#include "kernel/record.h"
+#include "kernel/shared.h"
+#include "kernel/unknown.h"
+
+enum { MOST_COPIED_PARTS = 1024 };
+
+typedef enum { SPACE_SHARED, SPACE_LOCAL, SPACE_GLOBAL, SPACE_MIXED } Space;
+
+static bool has_tag(int64_t address)
+{
+    return ADDRESS_TAG(address) - 1 < TAG_CONSTANT;
+}
+
+static Space space_of(const Machine *m, const Value *address)
+{
+    int64_t first = value_at(address, m->any_active ? mask_next(&m->mask, 0) : 0);
+    if (address->from_shared && address->lanes) {
+        uint64_t all = 0;
+        for (int i = 0; i < m->threads; i++)
+            all |= (uint64_t)address->lanes[i];
+        if (ADDRESS_TAG(all))
+            MASK_EACH (thread, &m->mask)
+                if (has_tag(address->lanes[thread]) != has_tag(first))
+                    return SPACE_MIXED;
+    }
+    if (!has_tag(first))
+        return address->from_shared ? SPACE_SHARED : SPACE_GLOBAL;
+    return ADDRESS_TAG(first) == TAG_GLOBAL ? SPACE_GLOBAL : SPACE_LOCAL;
+}
+
+bool place_is_shared(const Operand *operand)
+{
+    return operand->kind == OPERAND_PLACE && operand->value.from_shared;
+}
+
+/* The requests of an access. A pointer may lead into shared memory for some threads only. */
+static Space request(Machine *m, const Operand *place, OpKind kind)
+{
+    if (place->value.from_shared) /* another block's pointer may lead elsewhere */
+        drift_pin(m, place->value.drift.tangled);
+    Space space = space_of(m, &place->value);
+    if (space == SPACE_SHARED) {
+        shared_requests(m, place, kind);
+    } else if (space == SPACE_MIXED) {
+        Mask active = m->mask, in_shared = {0};
+        MASK_EACH (thread, &active)
+            if (!has_tag(place->value.lanes[thread]))
+                mask_add(&in_shared, thread);
+        machine_set_mask(m, &in_shared);
+        shared_requests(m, place, kind);
+        machine_set_mask(m, &active);
+    } else if (space == SPACE_GLOBAL && m->any_active) {
+        (kind == OP_LOAD ? bundler_global_read : bundler_global_write)(m->bundler);
+    } else {
+        machine_check_overrun(m, &place->overrun);
+    }
+    return space;
+}
+
+static Value read_scalar(Machine *m, const Operand *place, Space space)
+{
+    switch (space) {
+    case SPACE_SHARED:
+        return shared_read(m, &place->value, place->type);
+    case SPACE_LOCAL:
+        return object_load(m, &place->value, place->type);
+    case SPACE_GLOBAL:
+        return global_load(m, place);
+    default:
+        return unknown_varying(m, place->type, ORIGIN_GLOBAL);
+    }
+}
+
+static void write_scalar(Machine *m, const Operand *place, Space space, const Value *value)
+{
+    if (space == SPACE_LOCAL)
+        object_store(m, &place->value, value);
+    else if (space != SPACE_GLOBAL)
+        shared_write(m, &place->value, value);
+}
+
+Value place_address(Machine *m, const Operand *place)
+{
+    Value address = place->value;
+    address.type = type_pointer(&m->types, place->type, place->is_volatile);
+    return address;
+}
+
+Value place_load(Machine *m, const Operand *operand)
+{
+    const Type *type = operand->type;
+    if (operand->kind == OPERAND_VALUE)
+        return operand->value;
+    if (operand->kind != OPERAND_PLACE)
+        machine_fail(m, operand->node, "%s is a type, where a value is needed", type->name);
+    if (type->kind == TYPE_ARRAY) {
+        Operand first = place_part(m, operand, type->target, 0);
+        return place_address(m, &first);
+    }
+    if (type->kind != TYPE_RECORD)
+        return read_scalar(m, operand, request(m, operand, OP_LOAD));
+    Operand converted;
+    if (call_conversion(m, operand, &converted) && converted.type->kind != TYPE_RECORD)
+        return place_load(m, &converted);
+    place_touch(m, operand);
+    return unknown_uniform(m, machine_scalar(m, SCALAR_OPAQUE), ORIGIN_UNTRACKED);
+}
+
+Value place_store(Machine *m, const Operand *place, Value value)
+{
+    if (type_is_aggregate(place->type)) {
+        place_clobber(m, place, value.unknown ? value.unknown : ORIGIN_UNTRACKED);
+        return value;
+    }
+    value = value_convert(m, value, place->type);
+    write_scalar(m, place, request(m, place, OP_STORE), &value);
+    return value;
+}
+
+void place_touch(Machine *m, const Operand *operand)
+{
+    if (operand->kind == OPERAND_PLACE && operand->type->kind != TYPE_ARRAY)
+        request(m, operand, OP_LOAD);
+}
+
+/* Writes unknown values to each scalar, or copies each from the same part of `from`. */
+static void write_parts(Machine *m, const Operand *to, const Operand *from, uint32_t origin)
+{
+    const Type *type = to->type;
+    if (!type_is_aggregate(type)) {
+        Mark mark = machine_mark(m);
+        Value value = from ? read_scalar(m, from, space_of(m, &from->value))
+                           : unknown_varying(m, type, origin);
+        write_scalar(m, to, space_of(m, &to->value), &value);
+        machine_release_temporaries(m, mark);
+        return;
+    }
+    size_t count = type->kind == TYPE_ARRAY ? type->length : type->field_count;
+    for (size_t i = 0; i < count; i++) {
+        Mark mark = machine_mark(m);
+        const Type *part = type->kind == TYPE_ARRAY ? type->target : type->fields[i].type;
+        uint32_t offset =
+            type->kind == TYPE_ARRAY ? (uint32_t)i * part->size : type->fields[i].offset;
+        Operand to_part = place_part(m, to, part, offset);
+        Operand from_part = from ? place_part(m, from, part, offset) : to_part;
+        machine_step(m, to->node);
+        write_parts(m, &to_part, from ? &from_part : NULL, origin);
+        machine_release_temporaries(m, mark);
+        if (type->record && type->record->node->flags & FLAG_UNION)
+            break;
+    }
+}
+
+static void write_aggregate(Machine *m, const Operand *to, const Operand *from, uint32_t origin)
+{
+    Space space = request(m, to, OP_STORE);
+    const Type *type = to->type;
+    bool is_small = type->size && type->size / type->smallest_part <= MOST_COPIED_PARTS;
+    if (space == SPACE_GLOBAL || !m->any_active)
+        return;
+    if (space != SPACE_LOCAL && (type->only_floating || !is_small)) {
+        shared_forget(m, &to->value, type->size);
+        return;
+    }
+    Object *object = object_at(m, value_at(&to->value, mask_next(&m->mask, 0)));
+    if (is_small && (!object || object->cell_count))
+        write_parts(m, to, from, origin);
+    else if (object)
+        object_taint(m, object, origin, 0);
+}
+
+void place_clobber(Machine *m, const Operand *place, uint32_t origin)
+{
+    if (type_is_aggregate(place->type))
+        write_aggregate(m, place, NULL, origin);
+    else
+        place_store(m, place, unknown_varying(m, place->type, origin));
+}
+
+void place_copy(Machine *m, const Operand *to, const Operand *from)
+{
+    if (place_is_shared(to) && place_is_shared(from)) { /* all threads read before any writes */
+        Operand held = place_snapshot(m, from);
+        write_aggregate(m, to, &held, ORIGIN_UNTRACKED);
+        return;
+    }
+    request(m, from, OP_LOAD);
+    write_aggregate(m, to, from, ORIGIN_UNTRACKED);
+}
+
+Operand place_snapshot(Machine *m, const Operand *operand)
+{
+    Operand copy = object_place(m, object_new(m, operand->type), operand->node);
+    if (type_is_aggregate(operand->type))
+        place_copy(m, &copy, operand);
+    else
+        place_store(m, &copy, place_load(m, operand));
+    return copy;
+}
+
+Operand place_unknown(Machine *m, const Type *type, uint32_t origin, Node *node)
+{
+    if (!type_is_aggregate(type))
+        return operand_value(unknown_varying(m, type, origin));
+    Object *object = object_new(m, type);
+    object->unset = origin;
+    return object_place(m, object, node);
+}
+
+Operand place_behind(Machine *m, Value pointer, Node *node)
+{
+    if (pointer.type->kind == TYPE_POINTER) {
+        Operand place = operand_place(pointer.type->target, pointer, node);
+        place.is_volatile = pointer.type->to_volatile;
+        return place;
+    }
+    if (!pointer.unknown)
+        machine_fail(m, node, "`%s` is %s, not an array or a pointer",
+                     machine_quote(m, node->a ? node->a : node), pointer.type->name);
+    const Type *opaque = machine_scalar(m, SCALAR_OPAQUE);
+    return operand_place(
+        opaque, unknown_uniform(m, type_pointer(&m->types, opaque, false), pointer.unknown), node);
+}
+
+Operand place_part(Machine *m, const Operand *whole, const Type *type, uint32_t offset)
+{
+    Operand part = *whole;
+    part.type = type;
+    if (offset)
+        part.value = value_offset(m, whole->value, machine_int(m, offset), 1);
+    return part;
+}
+
+static Overrun find_overrun(Machine *m, const Type *array, const Value *index, const Node *node)
+{
+    uint64_t last = array->length - 1, wrong = 0;
+    for (int i = 0, count = index->lanes ? m->threads : 0; i < count; i++)
+        wrong |= (uint64_t)index->lanes[i] | (last - (uint64_t)index->lanes[i]);
+    if (index->lanes ? wrong >> 63 : (uint64_t)index->scalar > last)
+        MASK_EACH (thread, &m->mask)
+            if ((uint64_t)value_at(index, thread) > last)
+                return (Overrun){node, array, thread, value_at(index, thread)};
+    return (Overrun){0};
+}
+
+/* How many elements an unknown index may stand for; 0 if it does not matter. */
+static uint64_t assumed_length(Machine *m, const Operand *base, const Operand *first)
+{
+    if (base->type->kind == TYPE_ARRAY && base->type->length)
+        return base->type->length;
+    int thread = m->any_active ? mask_next(&m->mask, 0) : 0;
+    const Buffer *buffer = shared_buffer_at(m->shared, value_at(&first->value, thread));
+    if (!buffer || !first->value.from_shared)
+        return 0;
+    uint32_t bytes = buffer->sized_by_use ? SHARED_ASSUMED_BYTES : buffer->bytes;
+    return MAX(bytes / MAX(first->type->size, 1), 1);
+}
+
+static Value wrap_index(Machine *m, Value index, uint64_t length, Node *node)
+{
+    const Type *wide = machine_scalar(m, SCALAR_ULONG);
+    Form form = index.form;
+    index = value_binary(m, W_PERCENT, index, value_constant(wide, (int64_t)length), node);
+    index.form = form;
+    return index;
+}
+
+Operand place_element(Machine *m, const Operand *base, Value index, Node *node)
+{
+    bool is_array = base->type->kind == TYPE_ARRAY;
+    Operand element = is_array ? place_part(m, base, base->type->target, 0)
+                               : place_behind(m, place_load(m, base), node);
+    element.node = node;
+    if (index.type->kind == TYPE_OPAQUE)
+        index = value_convert(m, index, machine_scalar(m, SCALAR_INT));
+    if (index.type->kind != TYPE_INTEGER)
+        machine_fail(m, node->b ? node->b : node, "an index must be an integer, not %s",
+                     index.type->name);
+    uint64_t length = index.unknown ? assumed_length(m, base, &element) : 0;
+    if (length)
+        index = wrap_index(m, index, length, node);
+    else if (is_array && base->type->length && !element.overrun.subscript && node->b)
+        element.overrun = find_overrun(m, base->type, &index, node);
+    element.value = value_offset(m, element.value, index, element.type->size);
+    return element;
+}
+
+bool place_leads_to_shared(const Machine *m, const Operand *operand)
+{
+    if (operand->kind == OPERAND_TYPE)
+        return false;
+    if (operand->value.from_shared)
+        return operand->kind == OPERAND_VALUE || operand->type->kind == TYPE_ARRAY ||
+               operand->type->kind == TYPE_POINTER || !operand->type->size;
+    if (operand->type->kind == TYPE_LAMBDA)
+        return true;
+    if (operand->kind == OPERAND_VALUE && operand->type->kind != TYPE_POINTER)
+        return false;
+    const Object *object = object_at(m, value_at(&operand->value, 0));
+    return object && object_holds_shared_address(m, object);
+}

@@ -1,0 +1,101 @@
+#include "kernel/position.h"
+
+#include "kernel/builtin_type.h"
+#include "kernel/object.h"
+#include "kernel/scope.h"
+#include "kernel/unknown.h"
+
+enum { THREAD_INDEX, BLOCK_INDEX, BLOCK_SIZE, GRID_SIZE };
+
+/* The same in every run, and apart from the serial numbers of other unknowns. */
+static Form fixed_form(int vector, int dimension)
+{
+    uint64_t identity = UINT64_MAX - (uint64_t)(4 * vector + dimension);
+    return form_unknown(identity, 0, vector == THREAD_INDEX || vector > GRID_SIZE ? FORM_EXACT : 0);
+}
+
+static void forget_vector(Machine *m, ThreadPositions *positions, int vector)
+{
+    for (int d = 0; d < 3; d++)
+        positions->vectors[vector]->cells[d] =
+            unknown_uniform(m, machine_scalar(m, SCALAR_UINT), positions->unknown);
+}
+
+void position_leave_block(Machine *m, ThreadPositions *positions)
+{
+    forget_vector(m, positions, THREAD_INDEX);
+    forget_vector(m, positions, BLOCK_INDEX);
+    for (int i = 0; i < POSITION_SHORTHANDS && positions->shorthands[i]; i++)
+        positions->shorthands[i]->operand =
+            operand_value(unknown_uniform(m, machine_scalar(m, SCALAR_INT), positions->unknown));
+}
+
+void position_declare(Machine *m, ThreadPositions *positions)
+{
+    static const char *const vectors[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+    static const char *const shorthands[] = {"tid", "lane", "warp"};
+    Unit *unit = m->unit;
+    Mark mark = machine_mark(m);
+    Object *blank = object_new(m, builtin_type(m, unit_name(unit, "uint3")));
+    positions->unknown = unknown_add_origin(m, (Origin){.what = "the thread or its block"});
+    for (int i = 0; i < POSITION_VECTORS; i++) {
+        positions->vectors[i] = object_make_constant(m, blank);
+        forget_vector(m, positions, i);
+        scope_enter(m, unit_name(unit, vectors[i]), (Span){0},
+                    object_place(m, positions->vectors[i], NULL));
+    }
+    machine_release(m, mark);
+    Operand warp_size = operand_value(machine_int(m, m->target.lanes));
+    scope_enter(m, unit_name(unit, "warpSize"), (Span){0}, warp_size);
+    for (int i = 0; i < POSITION_SHORTHANDS && unit->dialect == DIALECT_SCENARIO; i++)
+        positions->shorthands[i] =
+            scope_enter(m, unit_name(unit, shorthands[i]), (Span){0}, warp_size);
+    position_leave_block(m, positions);
+}
+
+static Value uniform_component(const Machine *m, int vector, int dimension, uint32_t number)
+{
+    Value value = value_constant(machine_scalar(m, SCALAR_UINT), number);
+    value.form = fixed_form(vector, dimension);
+    return value;
+}
+
+void position_set_launch(Machine *m, ThreadPositions *positions)
+{
+    const uint32_t *block = m->launch.block.size;
+    for (int d = 0; d < 3; d++) {
+        positions->vectors[BLOCK_SIZE]->cells[d] = uniform_component(m, BLOCK_SIZE, d, block[d]);
+        positions->vectors[GRID_SIZE]->cells[d] =
+            uniform_component(m, GRID_SIZE, d, m->launch.grid.size[d]);
+    }
+    for (int64_t thread = 0; thread < m->launch.thread_count; thread++) {
+        int64_t numbers[] = {thread % block[0],
+                             thread / block[0] % block[1],
+                             thread / block[0] / block[1],
+                             thread,
+                             thread % m->target.lanes,
+                             thread / m->target.lanes};
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            positions->lanes[i][thread] = numbers[i];
+    }
+}
+
+void position_enter_block(Machine *m, ThreadPositions *positions)
+{
+    for (int d = 0; d < 3; d++) {
+        Value *thread = &positions->vectors[THREAD_INDEX]->cells[d];
+        Value *block = &positions->vectors[BLOCK_INDEX]->cells[d];
+        *thread = uniform_component(m, THREAD_INDEX, d, 0);
+        if (m->launch.block.size[d] > 1)
+            thread->lanes = positions->lanes[d];
+        else /* no thread samples it, so a compiler must allow for any value */
+            thread->form.uniform_align = 0;
+        *block = uniform_component(m, BLOCK_INDEX, d, m->box.origin.size[d]);
+        block->drift.slope[d] = m->box.extent.size[d] > 1;
+    }
+    for (int i = 0; i < POSITION_SHORTHANDS && positions->shorthands[i]; i++)
+        positions->shorthands[i]->operand =
+            operand_value((Value){.type = machine_scalar(m, SCALAR_INT),
+                                  .lanes = positions->lanes[3 + i],
+                                  .form = fixed_form(POSITION_VECTORS, i)});
+}

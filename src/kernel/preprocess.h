@@ -1,0 +1,19 @@
+/* Directives and macros. Macros last from one call to the next. */
+#ifndef KERNEL_PREPROCESS_H
+#define KERNEL_PREPROCESS_H
+
+#include "kernel/unit.h"
+
+/* Tokens [first, end) of the unit; the token at `end` is a LEXEME_END. */
+typedef struct {
+    uint32_t first, end;
+} TokenRange;
+
+/* Appends the text's tokens to the unit, with their brackets matched. */
+TokenRange preprocess(Unit *unit, Span text);
+
+/* A -D value. It becomes a macro if a directive mentions the name; else it waits in Name.define
+ * for an argument, template parameter or constant of that name. */
+void preprocess_add_define(Unit *unit, const Source *name, const Source *value);
+
+#endif

@@ -1,0 +1,11 @@
+/* Inline assembly: the shared-memory instructions, and the moves that prepare their addresses. */
+#ifndef KERNEL_PTX_H
+#define KERNEL_PTX_H
+
+#include "kernel/machine.h"
+
+void ptx_execute(Machine *m, Node *statement);
+/* ldmatrix and stmatrix take addresses from their first lanes only. */
+void ptx_mask_unused_lanes(Machine *m, Op op);
+
+#endif

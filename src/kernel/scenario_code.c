@@ -1,0 +1,284 @@
+#include "kernel/scenario_code.h"
+
+#include "kernel/arithmetic.h"
+#include "kernel/evaluate.h"
+#include "kernel/global.h"
+#include "kernel/parse.h"
+#include "kernel/place.h"
+#include "kernel/ptx.h"
+#include "kernel/record.h"
+#include "kernel/resolve.h"
+#include "kernel/scope.h"
+#include "kernel/shared.h"
+#include "kernel/unknown.h"
+
+int64_t scenario_code_number(Machine *m, Span text, const char *what)
+{
+    Mark mark = machine_mark(m);
+    int64_t number = evaluate_constant(m, parse_whole_expression(m->unit, text), what);
+    machine_release(m, mark);
+    return number;
+}
+
+/* A built-in name may be taken over, but one of the user's own only once. */
+static Name *new_name(Machine *m, const Source *text)
+{
+    Name *name = unit_name(m->unit, text->text);
+    name->macro = NULL;
+    name = parse_whole_name(m->unit, source_span(text));
+    const Node *earlier = name->entities ? name->entities->node : NULL;
+    if (earlier && earlier->span.source && earlier->span.source != m->unit->prelude)
+        unit_fail(m->unit, source_span(text), "'%.60s' is already declared, on line %d", name->text,
+                  span_position(earlier->span).line);
+    name->define = NULL;
+    return name;
+}
+
+static Value constant_value(Machine *m, Node *node, const char *what)
+{
+    m->in_constant = true;
+    Value value = evaluate_value(m, node);
+    m->in_constant = false;
+    if (value.type->kind != TYPE_FLOATING || value.unknown)
+        unknown_require_constant(m, &value, node, what);
+    return value;
+}
+
+static void declare_struct(Machine *m, const ScenarioStruct *declared)
+{
+    Unit *unit = m->unit;
+    Node *record = node_new(unit, NODE_RECORD, source_span(declared->name));
+    record->name = new_name(m, declared->name);
+    for (size_t i = 0; i < declared->members.count; i++) {
+        const Binding *binding = &declared->members.items[i];
+        Node *member = node_new(unit, NODE_VARIABLE, source_span(binding->name));
+        member->name = parse_whole_name(unit, member->span);
+        member->a = parse_whole_type(unit, source_span(binding->value));
+        if (!resolve_type(m, member->a)->size)
+            machine_fail(m, member->a, "a member needs a type with a size");
+        node_append(unit, &record->list, member);
+    }
+    scope_enter(m, record->name, record->span, operand_type(record_type(m, record, NULL)));
+}
+
+/* A param may name a struct and a struct may use a param, so each struct waits until it is needed.
+ */
+static void declare_structs_up_to(Machine *m, const Scenario *scenario, const Source *user,
+                                  size_t *done)
+{
+    size_t needed = user ? 0 : scenario->struct_count;
+    for (size_t i = *done; user && i < scenario->struct_count; i++)
+        if (source_mentions(user, scenario->structs[i].name->text))
+            needed = i + 1;
+    for (; *done < needed; ++*done)
+        declare_struct(m, &scenario->structs[*done]);
+}
+
+static void declare_param(Machine *m, const Binding *param)
+{
+    Node *node = parse_whole_type_or_expression(m->unit, source_span(param->value));
+    Operand operand = evaluate_dry(m, node);
+    if (operand.kind != OPERAND_TYPE)
+        operand = operand_value(constant_value(m, node, "a param"));
+    scope_enter(m, new_name(m, param->name), source_span(param->name), operand);
+}
+
+void scenario_code_declare_constants(Machine *m, const Scenario *scenario)
+{
+    size_t structs_done = 0;
+    for (size_t i = 0; i < scenario->params.count; i++) {
+        declare_structs_up_to(m, scenario, scenario->params.items[i].value, &structs_done);
+        declare_param(m, &scenario->params.items[i]);
+    }
+    declare_structs_up_to(m, scenario, NULL, &structs_done);
+}
+
+static const Type *read_list(Machine *m, const SourceList *texts, GlobalArray *array)
+{
+    Value *values = ARENA_ARRAY(&m->unit->arena, Value, texts->count);
+    const Type *type = machine_scalar(m, SCALAR_INT);
+    for (size_t i = 0; i < texts->count; i++) {
+        values[i] = constant_value(m, parse_whole_expression(m->unit, source_span(texts->items[i])),
+                                   "an item of data");
+        const Type *common = type_common(&m->types, type, values[i].type);
+        type = common->scalar == SCALAR_UINT && type != values[i].type
+                   ? machine_scalar(m, SCALAR_LONG)
+                   : common;
+    }
+    for (size_t i = 0; i < texts->count; i++)
+        values[i] = value_convert(m, values[i], type);
+    array->list = values;
+    array->list_count = texts->count;
+    return type;
+}
+
+static const Type *read_expression(Machine *m, const Source *text, GlobalArray *array)
+{
+    Mark mark = machine_mark(m);
+    array->expression = parse_whole_expression(m->unit, source_span(text));
+    scope_bind(m, unit_name(m->unit, "i"), operand_value(machine_int(m, 0)));
+    const Type *type = evaluate_dry(m, array->expression).type;
+    machine_release(m, mark);
+    if (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOATING)
+        machine_fail(m, array->expression, "data must be numbers, not %s", type->name);
+    return type_common(&m->types, type, type);
+}
+
+void scenario_code_declare_data(Machine *m, const Scenario *scenario)
+{
+    if (scenario->seed)
+        m->global->seed =
+            (uint64_t)scenario_code_number(m, source_span(scenario->seed), "the seed");
+    for (size_t i = 0; i < scenario->data_count; i++) {
+        const ScenarioData *data = &scenario->data[i];
+        Span where = source_span(data->name);
+        Name *name =
+            scenario->source_file ? parse_whole_name(m->unit, where) : new_name(m, data->name);
+        GlobalArray array = *global_array(m, name);
+        const Type *type = machine_scalar(m, SCALAR_UINT);
+        if (data->kind != DATA_RANDOM && !data->values.count)
+            unit_fail(m->unit, where, "the data `%.60s` lists no values", name->text);
+        if (data->kind == DATA_LIST)
+            type = read_list(m, &data->values, &array);
+        else if (data->kind == DATA_EXPRESSION)
+            type = read_expression(m, data->values.items[0], &array);
+        array.given = true;
+        array.kind = data->kind;
+        *global_array(m, name) = array;
+        if (!scenario->source_file)
+            scope_enter(m, name, where, operand_value(global_address(m, name, type)));
+    }
+}
+
+static const Type *array_type(Machine *m, const ScenarioArray *array)
+{
+    Node *element = parse_whole_type(m->unit, source_span(array->type));
+    const Type *type = resolve_type(m, element);
+    if (!type->size || type->kind == TYPE_REFERENCE)
+        machine_fail(m, element, "an array's elements need a type with a size");
+    if (!array->shape.count)
+        return type_array(&m->types, type, 0);
+    for (size_t i = array->shape.count; i-- > 0;) {
+        Node *size = parse_whole_expression(m->unit, source_span(array->shape.items[i]));
+        type = resolve_array(m, type, evaluate_constant(m, size, "the size of an array"), size);
+    }
+    return type;
+}
+
+static void declare_array(Machine *m, const ScenarioArray *array)
+{
+    Unit *unit = m->unit;
+    const Type *type = array_type(m, array);
+    Node *align_node =
+        array->align ? parse_whole_expression(unit, source_span(array->align)) : NULL;
+    uint32_t align = resolve_alignment(m, align_node);
+    Node *declaration = node_new(unit, NODE_VARIABLE, source_span(array->name));
+    declaration->name = new_name(m, array->name);
+    Operand place = shared_declare(m, declaration, type, align);
+    scope_enter(m, declaration->name, declaration->span, place);
+    if (!array->offset)
+        return;
+    int64_t offset = scenario_code_number(m, source_span(array->offset), "an offset");
+    if (offset < 0 || offset > LIMIT_ARRAY_BYTES)
+        unit_fail(unit, source_span(array->offset),
+                  "an offset must be from 0 to %d bytes, not %lld", LIMIT_ARRAY_BYTES,
+                  (long long)offset);
+    m->shared->buffers[m->shared->buffer_count - 1].fixed_address = offset;
+}
+
+void scenario_code_declare_arrays(Machine *m, const Scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->array_count; i++)
+        declare_array(m, &scenario->arrays[i]);
+}
+
+static Node *access_statement(Unit *unit, const ScenarioAccess *access)
+{
+    Node *statement = node_new(unit, NODE_ACCESS, source_span(access->element));
+    statement->access = access->op;
+    statement->flags = access->update ? FLAG_UPDATE : 0;
+    statement->a = parse_whole_expression(unit, statement->span);
+    statement->b = access->as ? parse_whole_type(unit, source_span(access->as)) : NULL;
+    if (access->when) {
+        Node *guard = node_new(unit, NODE_IF, source_span(access->when));
+        guard->a = parse_whole_expression(unit, guard->span);
+        guard->b = statement;
+        statement = guard;
+    }
+    if (access->loops.count > LIMIT_NESTING)
+        unit_fail(unit, statement->span, "loops nest deeper than the limit of %d", LIMIT_NESTING);
+    for (size_t i = access->loops.count; i-- > 0;) {
+        Node *loop = parse_whole_loop_header(unit, source_span(access->loops.items[i]));
+        loop->flags |= FLAG_OWN_COUNTER;
+        loop->d = statement;
+        statement = loop;
+    }
+    return statement;
+}
+
+Node *scenario_code_body(Machine *m, const Scenario *scenario)
+{
+    Unit *unit = m->unit;
+    Node *body = node_new(unit, NODE_BLOCK, source_span(scenario->file));
+    for (size_t i = 0; i < scenario->lets.count; i++) {
+        const Binding *let = &scenario->lets.items[i];
+        Node *variable = node_new(unit, NODE_VARIABLE, source_span(let->name));
+        variable->a = node_new(unit, NODE_AUTO, variable->span);
+        variable->b = parse_whole_expression(unit, source_span(let->value));
+        variable->name = new_name(m, let->name);
+        variable->name->meaning = MEANS_VALUE;
+        node_append(unit, &body->list, variable);
+    }
+    for (size_t i = 0; i < scenario->access_count; i++)
+        node_append(unit, &body->list, access_statement(unit, &scenario->accesses[i]));
+    if (scenario->kernel)
+        node_append(unit, &body->list, parse_whole_statements(unit, source_span(scenario->kernel)));
+    return body;
+}
+
+static Operand accessed_element(Machine *m, Node *access)
+{
+    Node *root = access->a;
+    Operand place;
+    while (root->kind == NODE_INDEX || root->kind == NODE_MEMBER)
+        root = root->a;
+    if (root->kind == NODE_NAME && !scope_resolve(m, root, &place))
+        scope_fail_undeclared(m, root);
+    place = evaluate(m, access->a);
+    if (!place_is_shared(&place))
+        machine_fail(m, access->a, "`%s` is not an element of a shared array",
+                     machine_quote(m, access->a));
+    if (place.type->kind == TYPE_ARRAY && !access->b && !access->access.matrices)
+        machine_fail(m, access->a, "`%s` is an array, %s; give an index for each of its dimensions",
+                     machine_quote(m, access->a), place.type->name);
+    if (access->b)
+        place.type = resolve_type(m, access->b);
+    if (!place.type->size || place.type->kind == TYPE_REFERENCE)
+        machine_fail(m, access->b ? access->b : access, "the type moved must have a size");
+    return place;
+}
+
+void scenario_code_access(Machine *m, Node *access)
+{
+    Op op = access->access;
+    Mask active = m->mask;
+    ptx_mask_unused_lanes(m, op);
+    Operand place = accessed_element(m, access);
+    const Type *type = place.type;
+    bool is_atomic = op_class(op) == OP_CLASS_ATOMIC;
+    if (access->flags & FLAG_UPDATE) {
+        shared_requests(m, &place, OP_LOAD);
+        shared_requests(m, &place, OP_STORE);
+    } else if (op.kind == OP_LOAD || op.kind == OP_STORE) {
+        shared_requests(m, &place, op.kind);
+    } else {
+        uint32_t size = op.matrices ? op.width : type->size;
+        if (size != 4 && size != 8 && size != 16 && !(is_atomic && size == 2))
+            machine_fail(m, access->a,
+                         "%s moves %s4, 8 or 16 bytes a lane, not %u; `as` can give another type",
+                         op_name(op), is_atomic ? "2, " : "", size);
+        op.width = (uint8_t)size;
+        shared_request(m, &place, op, is_atomic && type->only_floating ? ACCESS_LOWER_BOUND : 0);
+    }
+    machine_set_mask(m, &active);
+}

@@ -1,0 +1,17 @@
+/* A scenario's keys as declarations and statements, so that one interpreter runs them all. */
+#ifndef KERNEL_SCENARIO_CODE_H
+#define KERNEL_SCENARIO_CODE_H
+
+#include "kernel/machine.h"
+
+/* `params` and `types`. For a kernel's file, params are -D values instead. */
+void scenario_code_declare_constants(Machine *m, const Scenario *scenario);
+void scenario_code_declare_data(Machine *m, const Scenario *scenario);
+void scenario_code_declare_arrays(Machine *m, const Scenario *scenario);
+/* `let`, then `accesses` or `kernel`. */
+Node *scenario_code_body(Machine *m, const Scenario *scenario);
+/* Runs a NODE_ACCESS. */
+void scenario_code_access(Machine *m, Node *access);
+int64_t scenario_code_number(Machine *m, Span text, const char *what);
+
+#endif

@@ -1,0 +1,301 @@
+#include "kernel/scope.h"
+
+#include "base/nearest.h"
+#include "kernel/arithmetic.h"
+#include "kernel/builtin_type.h"
+#include "kernel/declare.h"
+#include "kernel/evaluate.h"
+#include "kernel/global.h"
+#include "kernel/object.h"
+#include "kernel/parse.h"
+#include "kernel/record.h"
+#include "kernel/resolve.h"
+#include "kernel/template.h"
+#include "kernel/unknown.h"
+
+Frame *scope_push_frame(Machine *m, const Node *call, const Namespace *space, const Type *owner)
+{
+    if (m->frame == &m->frames[LIMIT_CALL_DEPTH]) {
+        unit_describe(m->unit, machine_blame(m, call)->span,
+                      "recursion goes deeper than the limit of %d calls", LIMIT_CALL_DEPTH);
+        m->unit->failure.final = true;
+        unit_throw(m->unit);
+    }
+    *++m->frame = (Frame){.call = call,
+                          .space = space,
+                          .owner = owner,
+                          .first_symbol = m->symbols.count,
+                          .outer_jumps = m->jumps};
+    m->jumps = NULL;
+    return m->frame;
+}
+
+void scope_pop_frame(Machine *m)
+{
+    m->jumps = m->frame->outer_jumps;
+    m->frame--;
+}
+
+Symbol *scope_bind(Machine *m, Name *name, Operand operand)
+{
+    name = name ? name : unit_name(m->unit, "");
+    VEC_PUSH(m->symbols, (Symbol){name, name->local, operand, NULL});
+    name->local = m->symbols.count;
+    return &VEC_LAST(m->symbols);
+}
+
+const Symbol *scope_enclosing_local(const Machine *m, const Name *name)
+{
+    size_t local = name->local;
+    for (const Frame *frame = m->frame; frame->enclosing; frame = frame->enclosing) {
+        while (local > frame->enclosing_symbols)
+            local = m->symbols.items[local - 1].shadowed;
+        if (local > frame->enclosing->first_symbol)
+            return &m->symbols.items[local - 1];
+    }
+    return NULL;
+}
+
+int scope_fit(const Machine *m, const Node *name, const Node *declaration)
+{
+    enum { FOREIGN = 1, ENCLOSING = 2, NAMED = 1000 };
+    const Namespace *home = declaration->space;
+    bool is_built_in = declaration->span.source == m->unit->prelude;
+    if (name->a) {
+        for (const Namespace *space = home; space; space = space->parent)
+            if (space->name == name->a->name)
+                return NAMED - (space != home);
+        /* An alias, or the name of a plain enum. */
+        return home || name->a->name->entities ? FOREIGN : -1;
+    }
+    int depth = 0;
+    for (const Namespace *space = home; space; space = space->parent)
+        depth++;
+    for (const Namespace *space = name->space; space; space = space->parent)
+        if (home && space->name == home->name)
+            return ENCLOSING + depth;
+    return home ? !is_built_in : ENCLOSING;
+}
+
+static Entity *best_entity(const Machine *m, const Node *name)
+{
+    Entity *best = NULL;
+    int best_fit = -1;
+    for (Entity *entity = name->name->entities; entity; entity = entity->next) {
+        const Node *node = entity->node;
+        if (node->kind == NODE_FUNCTION || node->specialised || node->owner_name)
+            continue;
+        int fit = scope_fit(m, name, node);
+        /* `typedef struct S S;` must lead to the struct, and not to itself. */
+        bool is_own_alias = best && fit == best_fit && node->kind == NODE_RECORD &&
+                            best->node->kind == NODE_TYPEDEF && !best->symbol;
+        if (fit > best_fit || is_own_alias) {
+            best = entity;
+            best_fit = fit;
+        }
+    }
+    return best;
+}
+
+typedef struct {
+    Mask mask;
+    bool in_constant;
+    int loop_depth;
+} Surroundings;
+
+/* A constant is the same whoever asks first, even if that is nobody. */
+static Surroundings enter_constant(Machine *m)
+{
+    Surroundings outer = {m->mask, m->in_constant, m->loop_depth};
+    machine_set_mask(m, &m->everyone);
+    m->in_constant = true;
+    m->loop_depth = 0;
+    return outer;
+}
+
+static void leave_constant(Machine *m, const Surroundings *outer)
+{
+    machine_set_mask(m, &outer->mask);
+    m->in_constant = outer->in_constant;
+    m->loop_depth = outer->loop_depth;
+}
+
+static Operand made_lasting(Machine *m, Operand operand, Node *node)
+{
+    const Object *object = object_at(m, operand.value.scalar);
+    if (operand.kind == OPERAND_PLACE && object && object->type == operand.type &&
+        type_is_aggregate(operand.type))
+        return object_place(m, object_make_constant(m, object), node);
+    if (operand.kind == OPERAND_PLACE && !type_is_aggregate(operand.type) && object)
+        operand = operand_value(object_load(m, &operand.value, operand.type));
+    if (operand.value.lanes)
+        machine_fail(m, node, "this must be a constant, the same for every thread");
+    return operand;
+}
+
+bool scope_define(Machine *m, Name *name, Operand *operand)
+{
+    if (!name || !name->define)
+        return false;
+    name->define_used = true;
+    if (!name->define_node)
+        name->define_node = parse_whole_type_or_expression(m->unit, source_span(name->define));
+    Mark mark = machine_mark(m);
+    Surroundings outer = enter_constant(m);
+    scope_push_frame(m, name->define_node, NULL, NULL);
+    *operand = made_lasting(m, evaluate(m, name->define_node), name->define_node);
+    if (operand->kind == OPERAND_VALUE && operand->type->kind == TYPE_OPAQUE &&
+        name->define_node->kind == NODE_NAME)
+        scope_fail_undeclared(m, name->define_node);
+    scope_pop_frame(m);
+    leave_constant(m, &outer);
+    machine_release(m, mark);
+    return true;
+}
+
+static Operand evaluate_static_variable(Machine *m, Node *variable)
+{
+    if (variable->flags & (FLAG_SHARED | FLAG_LOCAL))
+        return declare_shared(m, variable);
+    bool is_fixed =
+        variable->flags & (FLAG_CONST | FLAG_CONSTANT) || !(variable->flags & FLAG_DEVICE);
+    if (is_fixed && variable->b) {
+        declare_variable(m, variable);
+        return made_lasting(m, VEC_LAST(m->symbols).operand, variable);
+    }
+    const Type *type = resolve_type(m, variable->a);
+    Operand given;
+    if (type_is_scalar(type) && scope_define(m, variable->name, &given))
+        return operand_value(value_convert(m, evaluate_operand_value(m, &given, variable), type));
+    if (type->kind == TYPE_INTEGER)
+        return operand_value(
+            unknown_uniform(m, type, unknown_definable(m, "the variable", variable->name->text)));
+    return operand_place(type, global_address(m, variable->name, type_innermost(type)), variable);
+}
+
+Operand scope_evaluate_static(Machine *m, Node *declaration)
+{
+    Mark mark = machine_mark(m);
+    Surroundings outer = enter_constant(m);
+    Operand operand;
+    if (declaration->kind == NODE_VARIABLE)
+        operand = evaluate_static_variable(m, declaration);
+    else if (declaration->kind == NODE_RECORD)
+        operand = operand_type(record_type(m, declaration, NULL));
+    else
+        operand = operand_type(declare_alias_target(m, declaration));
+    leave_constant(m, &outer);
+    machine_release(m, mark);
+    return operand;
+}
+
+static Operand entity_operand(Machine *m, Entity *entity, Node *use)
+{
+    Node *declaration = entity->node;
+    if (entity->symbol)
+        return entity->symbol->operand;
+    if (declaration->parameters)
+        return template_instance(m, declaration, use, NULL);
+    scope_push_frame(m, use, declaration->space, NULL);
+    Symbol symbol = {.name = declaration->name, .operand = scope_evaluate_static(m, declaration)};
+    scope_pop_frame(m);
+    entity->symbol = arena_copy(&m->unit->arena, &symbol, 1, sizeof symbol);
+    return symbol.operand;
+}
+
+Symbol *scope_enter(Machine *m, Name *name, Span declared, Operand operand)
+{
+    Node *node =
+        node_new(m->unit, operand.kind == OPERAND_TYPE ? NODE_TYPEDEF : NODE_VARIABLE, declared);
+    node->name = name;
+    name->meaning = operand.kind == OPERAND_TYPE ? MEANS_TYPE : MEANS_VALUE;
+    Symbol symbol = {.name = name, .operand = operand};
+    return parse_enter(m->unit, node)->symbol =
+               arena_copy(&m->unit->arena, &symbol, 1, sizeof symbol);
+}
+
+static bool resolve_nearby(Machine *m, Node *name, Operand *operand)
+{
+    const Symbol *symbol = scope_local(m, name->name);
+    if (symbol) {
+        *operand = symbol->operand;
+        return true;
+    }
+    for (const Frame *frame = m->frame; frame; frame = frame->enclosing) {
+        if (frame->self.kind && record_field(m, &frame->self, name->name, operand))
+            return true;
+        for (const Type *owner = frame->owner; owner; owner = owner->record->outer)
+            if (record_member(m, owner, name, operand))
+                return true;
+    }
+    return false;
+}
+
+static bool resolve_far(Machine *m, Node *name, Operand *operand)
+{
+    Entity *entity = best_entity(m, name);
+    if (entity) {
+        *operand = entity_operand(m, entity, name);
+        return true;
+    }
+    if (!name->a && scope_define(m, name->name, operand))
+        return true;
+    const Type *type = builtin_type(m, name->name);
+    if (type)
+        *operand = operand_type(type);
+    return type != NULL;
+}
+
+bool scope_resolve(Machine *m, Node *name, Operand *operand)
+{
+    Operand owner;
+    bool found;
+    machine_step(m, name);
+    if (!name->a) {
+        found = resolve_nearby(m, name, operand) || resolve_far(m, name, operand);
+    } else if (!scope_resolve(m, name->a, &owner) || owner.kind != OPERAND_TYPE) {
+        found = !(name->a->flags & FLAG_TEMPLATE_ARGUMENTS) && resolve_far(m, name, operand);
+    } else if (owner.type->kind == TYPE_INTEGER) { /* an enum */
+        found = resolve_far(m, name, operand) || resolve_nearby(m, name, operand);
+    } else {
+        found = owner.type->record && record_member(m, owner.type, name, operand);
+    }
+    operand->node = name;
+    return found;
+}
+
+const char *scope_nearest(const Machine *m, const Name *name, bool arrays_only)
+{
+    Nearest nearest = {.wanted = name->text};
+    for (size_t i = 0; i < m->unit->bucket_count; i++) {
+        for (const Name *other = m->unit->buckets[i]; other; other = other->next_in_bucket) {
+            const Symbol *symbol = scope_local(m, other);
+            symbol = symbol || !other->entities ? symbol : other->entities->symbol;
+            bool is_array = symbol && (symbol->operand.type->kind == TYPE_ARRAY ||
+                                       symbol->operand.type->kind == TYPE_POINTER);
+            bool is_type_word = other->word >= W_VOID && other->word <= W_UNSIGNED;
+            bool is_declared = symbol || other->entities || other->macro || is_type_word ||
+                               other->meaning == MEANS_TYPE;
+            if (other != name && (arrays_only ? is_array : is_declared))
+                nearest_offer(&nearest, other->text);
+        }
+    }
+    return nearest.best;
+}
+
+void scope_fail_undeclared(Machine *m, const Node *name)
+{
+    Unit *unit = m->unit;
+    const char *text = name->name->text, *nearest = scope_nearest(m, name->name, false);
+    if (nearest) {
+        unit_describe(unit, name->span, "'%.60s' is not declared; did you mean '%s'?", text,
+                      nearest);
+    } else if (unit->dialect == DIALECT_SCENARIO) {
+        unit_describe(unit, name->span, "'%.60s' is not declared", text);
+        unit_hint(unit, "declare it under `params`, `let`, `arrays`, `types` or `data`");
+    } else {
+        unit_describe(unit, name->span, "'%.60s' is not declared", text);
+        unit_hint(unit, "if the build defines it, add -D %.60s=VALUE", text);
+    }
+    unit_throw(unit);
+}

@@ -1,0 +1,35 @@
+/* What names stand for: locals, members, the file's declarations, -D values, built-in types. */
+#ifndef KERNEL_SCOPE_H
+#define KERNEL_SCOPE_H
+
+#include "kernel/machine.h"
+
+/* A new frame hides every local. The caller releases the symbols that it binds. */
+Frame *scope_push_frame(Machine *m, const Node *call, const Namespace *space, const Type *owner);
+void scope_pop_frame(Machine *m);
+Symbol *scope_bind(Machine *m, Name *name, Operand operand);
+
+const Symbol *scope_enclosing_local(const Machine *m, const Name *name);
+static inline const Symbol *scope_local(const Machine *m, const Name *name)
+{
+    if (name->local > m->frame->first_symbol)
+        return &m->symbols.items[name->local - 1];
+    return m->frame->enclosing ? scope_enclosing_local(m, name) : NULL;
+}
+
+/* Anything but a function. False if the name is not declared. */
+bool scope_resolve(Machine *m, Node *name, Operand *operand);
+/* How well a declaration's namespace fits a use of its name: higher is better, negative no fit. */
+int scope_fit(const Machine *m, const Node *name, const Node *declaration);
+/* The value or type that -D gives the name, if any. */
+bool scope_define(Machine *m, Name *name, Operand *operand);
+/* A declaration outside any function, in the current frame. The result lasts. */
+Operand scope_evaluate_static(Machine *m, Node *declaration);
+/* Declares a name for the whole unit, hiding any earlier declaration. */
+Symbol *scope_enter(Machine *m, Name *name, Span declared, Operand operand);
+
+/* NULL if no declared name is close. */
+const char *scope_nearest(const Machine *m, const Name *name, bool arrays_only);
+_Noreturn void scope_fail_undeclared(Machine *m, const Node *name);
+
+#endif

@@ -1,0 +1,76 @@
+/* Shared memory: its buffers (shared_buffer.c), requests (shared_access.c) and the integers that
+ * it holds (shared_contents.c). */
+#ifndef KERNEL_SHARED_H
+#define KERNEL_SHARED_H
+
+#include "kernel/machine.h"
+
+enum {
+    SHARED_SLOT_BITS = 25,
+    /* What an unknown index ranges over in a buffer whose size is not known either. */
+    SHARED_ASSUMED_BYTES = 4096,
+};
+
+/* A named pointer into a buffer. */
+typedef struct {
+    uint32_t offset;
+    const Node *declaration;
+    const Type *element;
+} Carving;
+
+typedef struct {
+    const Node *declaration;
+    const Type *type;
+    LogicalAddress start;
+    uint32_t bytes, align;
+    int64_t fixed_address;
+    bool dynamic, sized_by_use;
+    bool used_by_own_name;
+    VEC(Carving) carvings; /* by offset */
+
+    uint8_t *contents;
+    uint32_t *origins; /* for each byte: 0 if nothing is known, else 1 + its Origin */
+    size_t tracked_bytes;
+} Buffer;
+
+typedef struct SharedMemory {
+    Buffer buffers[LIMIT_ARRAYS];
+    int buffer_count;
+    uint32_t launch_bytes; /* of dynamic shared memory; 0 if not given */
+    size_t tracked_bytes;
+    uint8_t tangled; /* the dimensions of the grid on which any contents depend */
+    uint64_t version, listed_version;
+    VEC(SharedArray) listed;
+    Arena listed_arena;
+    VEC(Site) sites;
+    LogicalAddress addresses[LIMIT_BLOCK_THREADS]; /* of the latest request */
+} SharedMemory;
+
+enum {
+    ACCESS_FIXED = 1,       /* the compiler leaves it as written */
+    ACCESS_LOWER_BOUND = 2, /* it retries */
+};
+
+void shared_free(SharedMemory *shared);
+/* The same declaration gives the same buffer again, and so do all `extern __shared__` ones. */
+Operand shared_declare(Machine *m, Node *declaration, const Type *type, uint32_t align);
+/* NULL unless the address lies in or near a buffer. */
+Buffer *shared_buffer_at(SharedMemory *shared, int64_t address);
+void shared_grow(SharedMemory *shared, Buffer *buffer, uint32_t end);
+void shared_carve(Machine *m, const Node *declaration, const Value *pointer);
+ArrayList shared_arrays(SharedMemory *shared);
+
+/* One instruction by the active threads. Leaves its addresses in SharedMemory.addresses. */
+void shared_request(Machine *m, const Operand *place, Op op, int flags);
+/* As many instructions as the place's type needs. */
+void shared_requests(Machine *m, const Operand *place, OpKind kind);
+
+/* These make no request. */
+Value shared_read(Machine *m, const Value *address, const Type *type);
+void shared_write(Machine *m, const Value *address, const Value *value);
+int64_t shared_read_one(Machine *m, int64_t address, const Type *type, uint32_t *origin);
+void shared_write_one(Machine *m, int64_t address, uint32_t size, int64_t number, uint32_t origin);
+void shared_forget(Machine *m, const Value *address, uint32_t size);
+void shared_forget_all(SharedMemory *shared);
+
+#endif

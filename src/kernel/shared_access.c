@@ -1,0 +1,241 @@
+#include "kernel/arithmetic.h"
+#include "kernel/bundler.h"
+#include "kernel/drift.h"
+#include "kernel/shared.h"
+#include "kernel/unknown.h"
+
+enum { WIDEST_ACCESS = 16 };
+
+typedef struct SiteLink {
+    Op op;
+    LogicalAddress piece;
+    const Node *blamed;
+    uint32_t site;
+    struct SiteLink *next;
+} SiteLink;
+
+static LogicalAddress start_of_piece(const Buffer *buffer, LogicalAddress address)
+{
+    LogicalAddress start = buffer->start;
+    for (size_t i = 0; i < buffer->carvings.count; i++)
+        if (buffer->start + buffer->carvings.items[i].offset <= address)
+            start = buffer->start + buffer->carvings.items[i].offset;
+    return start;
+}
+
+static uint32_t find_site(Machine *m, Node *node, Op op, const Buffer *buffer,
+                          LogicalAddress sample)
+{
+    bool has_pieces = buffer->dynamic || !buffer->used_by_own_name;
+    LogicalAddress piece = has_pieces ? start_of_piece(buffer, sample) : buffer->start;
+    const Node *blamed = machine_blame(m, node);
+    for (const SiteLink *link = node->sites; link; link = link->next)
+        if (link->piece == piece && op_equal(link->op, op) && link->blamed == blamed)
+            return link->site;
+    Site site = {.span = blamed->span,
+                 .position = span_position(blamed->span),
+                 .text = span_text(&m->unit->arena, blamed->span),
+                 .op = op,
+                 .sample = sample};
+    if (blamed->kind == NODE_ASM_OPERAND)
+        site.text = arena_format(&m->unit->arena, "asm [%s]", machine_quote(m, blamed->a));
+    SiteLink link = {op, piece, blamed, (uint32_t)VEC_PUSH(m->shared->sites, site), node->sites};
+    node->sites = arena_copy(&m->unit->arena, &link, 1, sizeof link);
+    m->steps += blamed->span.start / 64;
+    return link.site;
+}
+
+static void warn_of_overrun(Machine *m, const Operand *place)
+{
+    const Overrun *overrun = &place->overrun;
+    if (!m->guessing && note_is_due(m, place->node, NOTE_WARNING))
+        note_once(
+            m, place->node, NOTE_WARNING,
+            "index %lld runs past the %u elements of `%s` into its neighbours, which C leaves "
+            "undefined",
+            (long long)overrun->index, overrun->array->length,
+            machine_quote(m, overrun->subscript->a));
+}
+
+_Noreturn static void fault_out_of_bounds(Machine *m, const Operand *place, int thread,
+                                          const Buffer *buffer, int64_t offset)
+{
+    if (!buffer)
+        machine_fault(m, place->node, thread,
+                      "this address is out of bounds of every shared array");
+    const char *name = buffer->declaration->name->text;
+    int64_t size = MAX(type_innermost(buffer->type)->size, 1);
+    if (buffer->sized_by_use)
+        machine_fault(m, place->node, thread,
+                      "byte %lld is out of bounds for `%.60s`, whose limit is %d MiB",
+                      (long long)offset, name, LIMIT_ARRAY_BYTES >> 20);
+    if (buffer->dynamic)
+        machine_fault(m, place->node, thread,
+                      "byte %lld is out of bounds for `%.60s`, to which the launch gives %u bytes",
+                      (long long)offset, name, buffer->bytes);
+    int64_t element = offset < 0 ? offset / size : MAX(offset / size, buffer->bytes / size);
+    machine_fault(m, place->node, thread,
+                  "element %lld is out of bounds for `%.60s`, which has %lld elements",
+                  (long long)element, name, (long long)(buffer->bytes / size));
+}
+
+/* The address that one thread really uses. LOGICAL_IDLE if only an assumption got it here. */
+static LogicalAddress check_thread(Machine *m, const Operand *place, int thread, uint32_t width,
+                                   Buffer *home)
+{
+    int64_t address = value_at(&place->value, thread);
+    Buffer *buffer = shared_buffer_at(m->shared, address);
+    buffer = buffer ? buffer : home;
+    int64_t offset = buffer ? (int64_t)((uint64_t)address - buffer->start) : -1;
+    int64_t end = buffer && !buffer->sized_by_use ? buffer->bytes : LIMIT_ARRAY_BYTES;
+    if (place->value.unknown && buffer) {
+        int64_t range =
+            buffer->sized_by_use ? 16 * (int64_t)SHARED_ASSUMED_BYTES : MAX(end / width, 1) * width;
+        offset = (offset % range + range) % range / width * width;
+    }
+    if (offset < 0 || offset > end - width) {
+        if (!m->guessing && !place->value.unknown)
+            fault_out_of_bounds(m, place, thread, buffer, offset);
+        note_once(m, place->node, NOTE_ASSUMPTION,
+                  "lanes of `%s` that an assumption sends out of bounds are left out",
+                  machine_quote(m, place->node));
+        return LOGICAL_IDLE;
+    }
+    if (!buffer)
+        return LOGICAL_IDLE;
+    int64_t byte = offset + MAX(buffer->fixed_address, 0);
+    if (byte % width)
+        machine_fault(
+            m, place->node, thread,
+            "misaligned access: %u bytes at byte %lld of `%.60s` must start at an address "
+            "that is a multiple of %u",
+            width, (long long)offset, buffer->declaration->name->text, width);
+    if (offset + width > buffer->bytes)
+        shared_grow(m->shared, buffer, (uint32_t)offset + width);
+    return buffer->start + (uint32_t)offset;
+}
+
+/* The usual case: every address is aligned and within the buffer. */
+static bool fill_quickly(Machine *m, const Value *address, uint32_t width, const Buffer *buffer)
+{
+    LogicalAddress *restrict out = m->shared->addresses;
+    if (!buffer || address->unknown || buffer->fixed_address > 0 || buffer->bytes < width)
+        return false;
+    uint64_t start = buffer->start, last = buffer->bytes - width, wrong = 0, low_bits = 0;
+    for (int first = 0; first < m->threads; first += 64) {
+        int count = MIN(64, m->threads - first);
+        uint64_t word = m->mask.words[first / 64];
+        if (address->lanes && word == m->everyone.words[first / 64]) {
+            for (int i = first; i < first + count; i++) {
+                uint64_t offset = (uint64_t)address->lanes[i] - start;
+                wrong |= offset | (last - offset);
+                low_bits |= offset;
+                out[i] = (LogicalAddress)address->lanes[i];
+            }
+            continue;
+        }
+        memset(out + first, 0xFF, (size_t)count * sizeof *out);
+        for (; word; word &= word - 1) {
+            int thread = first + __builtin_ctzll(word);
+            uint64_t offset = (uint64_t)value_at(address, thread) - start;
+            wrong |= offset | (last - offset);
+            low_bits |= offset;
+            out[thread] = (LogicalAddress)(start + offset);
+        }
+    }
+    return !(wrong >> 63) && !(low_bits & (width - 1));
+}
+
+static Buffer *home_buffer(Machine *m, const Value *address)
+{
+    MASK_EACH (thread, &m->mask) {
+        Buffer *buffer = shared_buffer_at(m->shared, value_at(address, thread));
+        if (buffer)
+            return buffer;
+    }
+    return shared_buffer_at(m->shared, (uint32_t)address->form.offset);
+}
+
+/* Returns the buffer's index, or BUNDLER_ANY_BUFFER if the threads use several. */
+static int fill_addresses(Machine *m, const Operand *place, uint32_t width)
+{
+    SharedMemory *shared = m->shared;
+    Buffer *home = home_buffer(m, &place->value);
+    int index = home ? (int)(home - shared->buffers) : BUNDLER_ANY_BUFFER;
+    if (fill_quickly(m, &place->value, width, home))
+        return index;
+    m->steps += (uint64_t)m->threads / 4;
+    memset(shared->addresses, 0xFF, sizeof shared->addresses);
+    MASK_EACH (thread, &m->mask) {
+        LogicalAddress address = check_thread(m, place, thread, width, home);
+        shared->addresses[thread] = address;
+        if (address != LOGICAL_IDLE && shared_buffer_at(shared, address) != home)
+            index = BUNDLER_ANY_BUFFER;
+    }
+    return index;
+}
+
+static size_t list_loop_values(const Machine *m, LoopValue *loops)
+{
+    for (int i = 0; i < m->counter_count; i++) {
+        const Value *counter = m->counters[i].object->cells;
+        loops[i] = (LoopValue){m->counters[i].name->text, counter->scalar, counter->lanes};
+    }
+    return (size_t)m->counter_count;
+}
+
+void shared_request(Machine *m, const Operand *place, Op op, int flags)
+{
+    SharedMemory *shared = m->shared;
+    if (!m->any_active || m->on_host)
+        return;
+    if (m->in_constant)
+        machine_fail(m, place->node, "a constant cannot depend on shared memory");
+    machine_check_overrun(m, &place->overrun);
+    if (place->value.unknown)
+        note_assumption(m, place->node, USE_INDEX, place->value.unknown);
+    drift_pin(m, drift_dimensions(place->value.drift));
+    Execution execution = {.op = op,
+                           .buffer = fill_addresses(m, place, op.width),
+                           .addresses = shared->addresses,
+                           .form = place->value.form,
+                           .region = m->region};
+    if (place->overrun.subscript)
+        warn_of_overrun(m, place);
+    int first = mask_next(&m->mask, 0);
+    while (first < m->threads && shared->addresses[first] == LOGICAL_IDLE)
+        first++;
+    Buffer *buffer = first < m->threads ? shared_buffer_at(shared, shared->addresses[first]) : NULL;
+    if (!buffer)
+        return;
+    if (place->by_own_name && !buffer->used_by_own_name) {
+        buffer->used_by_own_name = true;
+        shared->version += buffer->carvings.count;
+    }
+    execution.site = find_site(m, place->node, op, buffer, shared->addresses[first]);
+    execution.fixed = flags & ACCESS_FIXED || place->is_volatile || op.kind > OP_STORE ||
+                      execution.buffer == BUNDLER_ANY_BUFFER;
+    shared->sites.items[execution.site].lower_bound |= (flags & ACCESS_LOWER_BOUND) != 0;
+    shared->sites.items[execution.site].assumed_index |= place->value.unknown != 0;
+    m->steps += 8 + (uint64_t)m->threads / 8;
+    LoopValue loops[MACHINE_LOOP_COUNTERS];
+    bundler_add(m->bundler, &execution, loops, list_loop_values(m, loops));
+}
+
+void shared_requests(Machine *m, const Operand *place, OpKind kind)
+{
+    const Type *type = place->type;
+    if (!type->size) {
+        note_not_understood(m, place->node, "the layout of its type is not known");
+        return;
+    }
+    uint32_t width = MIN(type->align, WIDEST_ACCESS);
+    Operand piece = *place;
+    for (uint32_t done = 0; done < type->size && m->any_active; done += width) {
+        Mark mark = machine_mark(m);
+        piece.value = value_offset(m, place->value, machine_int(m, done), 1);
+        shared_request(m, &piece, (Op){.kind = (uint8_t)kind, .width = (uint8_t)width}, 0);
+        machine_release_temporaries(m, mark);
+        machine_step(m, place->node);
+    }
+}

@@ -1,0 +1,203 @@
+#include "kernel/drift.h"
+#include "kernel/shared.h"
+
+enum { DEFAULT_ALIGN = 16, MOST_CARVINGS = 32 };
+
+void shared_free(SharedMemory *shared)
+{
+    for (int i = 0; i < shared->buffer_count; i++) {
+        VEC_FREE(shared->buffers[i].carvings);
+        free(shared->buffers[i].contents);
+        free(shared->buffers[i].origins);
+    }
+    VEC_FREE(shared->listed);
+    VEC_FREE(shared->sites);
+    arena_free(&shared->listed_arena);
+    free(shared);
+}
+
+static Buffer *find_buffer(SharedMemory *shared, const Node *declaration, const Type *type)
+{
+    bool is_extern = declaration->flags & FLAG_EXTERN;
+    for (int i = 0; i < shared->buffer_count; i++) {
+        Buffer *buffer = &shared->buffers[i];
+        if ((buffer->declaration == declaration && buffer->type == type) ||
+            (is_extern && buffer->declaration->flags & FLAG_EXTERN))
+            return buffer;
+    }
+    return NULL;
+}
+
+static Buffer *add_buffer(Machine *m, const Node *declaration, const Type *type, uint32_t align)
+{
+    SharedMemory *shared = m->shared;
+    int rank = 0;
+    for (const Type *level = type; level->kind == TYPE_ARRAY; level = level->target)
+        rank++;
+    if (shared->buffer_count == LIMIT_ARRAYS)
+        machine_fail(m, declaration, "this passes the limit of %d shared arrays", LIMIT_ARRAYS);
+    if (rank > LIMIT_ARRAY_RANK)
+        machine_fail(m, declaration, "this passes the limit of %d dimensions", LIMIT_ARRAY_RANK);
+    bool is_extern = declaration->flags & FLAG_EXTERN;
+    Buffer *buffer = &shared->buffers[shared->buffer_count++];
+    /* A quarter into its slot, so that a small negative index is still told as this buffer's. */
+    *buffer = (Buffer){.declaration = declaration,
+                       .type = type,
+                       .start = (4 * (uint32_t)shared->buffer_count + 1) << (SHARED_SLOT_BITS - 2),
+                       .bytes = is_extern ? shared->launch_bytes : type->size,
+                       .align = align ? align : MAX(DEFAULT_ALIGN, type->align),
+                       .fixed_address = -1,
+                       .dynamic = is_extern || type->size == 0};
+    if (m->unit->dialect != DIALECT_SCENARIO)
+        buffer->align = MAX(buffer->align, DEFAULT_ALIGN);
+    buffer->sized_by_use = buffer->bytes == 0;
+    if (buffer->sized_by_use)
+        shared_grow(shared, buffer, 1);
+    shared->version++;
+    return buffer;
+}
+
+Operand shared_declare(Machine *m, Node *declaration, const Type *type, uint32_t align)
+{
+    Buffer *buffer = find_buffer(m->shared, declaration, type);
+    buffer = buffer ? buffer : add_buffer(m, declaration, type, align);
+    Value address = value_constant(machine_scalar(m, SCALAR_ULONG), buffer->start);
+    address.from_shared = true;
+    Operand place = operand_place(type, address, declaration);
+    place.is_volatile = declaration->flags & FLAG_VOLATILE;
+    place.by_own_name = true;
+    return place;
+}
+
+Buffer *shared_buffer_at(SharedMemory *shared, int64_t address)
+{
+    int64_t slot = address >> SHARED_SLOT_BITS;
+    return slot >= 1 && slot <= shared->buffer_count ? &shared->buffers[slot - 1] : NULL;
+}
+
+static const Type *row_of(const Type *type)
+{
+    return type->kind == TYPE_ARRAY ? type->target : type;
+}
+
+void shared_grow(SharedMemory *shared, Buffer *buffer, uint32_t end)
+{
+    uint32_t from = 0, unit = MAX(row_of(buffer->type)->size, 1);
+    for (size_t i = 0; i < buffer->carvings.count && buffer->carvings.items[i].offset < end; i++) {
+        from = buffer->carvings.items[i].offset;
+        unit = buffer->carvings.items[i].element->size;
+    }
+    buffer->bytes = MAX(buffer->bytes, from + (end - from + unit - 1) / unit * unit);
+    shared->version++;
+}
+
+void shared_carve(Machine *m, const Node *declaration, const Value *pointer)
+{
+    Buffer *buffer = shared_buffer_at(m->shared, pointer->scalar);
+    const Type *element = pointer->type->target;
+    if (!buffer || pointer->lanes || pointer->unknown || drift_dimensions(pointer->drift) ||
+        m->loop_depth || !m->any_active || !element->size || pointer->scalar < buffer->start ||
+        buffer->type->kind != TYPE_ARRAY || buffer->type->target->kind == TYPE_ARRAY ||
+        (!buffer->dynamic && m->frame->call) || buffer->carvings.count == MOST_CARVINGS ||
+        element->depth >= LIMIT_ARRAY_RANK)
+        return;
+    Carving carving = {(uint32_t)pointer->scalar - buffer->start, declaration, element};
+    size_t at = 0;
+    for (size_t i = 0; i < buffer->carvings.count; i++) {
+        const Carving *old = &buffer->carvings.items[i];
+        if (old->offset == carving.offset || old->declaration->name == declaration->name)
+            return;
+        at += old->offset < carving.offset;
+    }
+    VEC_PUSH(buffer->carvings, carving);
+    memmove(&buffer->carvings.items[at + 1], &buffer->carvings.items[at],
+            (buffer->carvings.count - 1 - at) * sizeof carving);
+    buffer->carvings.items[at] = carving;
+    m->shared->version++;
+}
+
+/* A pointer into a static array is most often a view of it, not a piece. */
+static bool is_carved(const Buffer *buffer)
+{
+    if (buffer->dynamic || !buffer->carvings.count)
+        return buffer->carvings.count;
+    return !buffer->used_by_own_name &&
+           (buffer->carvings.count > 1 || row_of(buffer->type)->size == 1);
+}
+
+static void list_members(SharedMemory *shared, SharedArray *array, const Type *element)
+{
+    ElementMember *members =
+        ARENA_ARRAY(&shared->listed_arena, ElementMember, element->field_count);
+    for (size_t i = 0; i < element->field_count; i++) {
+        const Field *field = &element->fields[i];
+        if (i > 0 && field->offset < field[-1].offset + field[-1].type->size)
+            return; /* a union has no parts to pull apart */
+        members[i] = (ElementMember){field->name ? field->name->text : "", field->type->name,
+                                     field->offset, field->type->size};
+    }
+    array->members = members;
+    array->member_count = element->field_count;
+}
+
+static void list_piece(SharedMemory *shared, int index, Carving piece, uint32_t end)
+{
+    const Buffer *buffer = &shared->buffers[index];
+    const Type *element = type_innermost(piece.element);
+    if (end <= piece.offset)
+        return;
+    SharedArray array = {.name = piece.declaration->name->text,
+                         .type_name = element->name,
+                         .declared = piece.declaration->name_span,
+                         .start = buffer->start + piece.offset,
+                         .bytes = end - piece.offset,
+                         .element_bytes = element->size,
+                         .element_align = element->align,
+                         .rank = 1,
+                         .shape = {MAX((end - piece.offset) / piece.element->size, 1)},
+                         .buffer = index,
+                         .offset_in_buffer = piece.offset,
+                         .align = buffer->align,
+                         .fixed_address = buffer->fixed_address,
+                         .carved = piece.declaration != buffer->declaration,
+                         .dynamic = buffer->dynamic,
+                         .sized_by_use = buffer->sized_by_use};
+    for (const Type *level = piece.element; level->kind == TYPE_ARRAY; level = level->target)
+        array.shape[array.rank++] = level->length;
+    list_members(shared, &array, element);
+    if (array.bytes % piece.element->size) { /* no whole number of rows, so it is plain bytes */
+        array.type_name = "unsigned char";
+        array.rank = 1;
+        array.element_bytes = array.element_align = 1;
+        array.shape[0] = array.bytes;
+        array.member_count = 0;
+    }
+    VEC_PUSH(shared->listed, array);
+}
+
+static void list_buffer(SharedMemory *shared, int index)
+{
+    const Buffer *buffer = &shared->buffers[index];
+    Carving piece = {0, buffer->declaration, row_of(buffer->type)};
+    for (size_t i = 0; is_carved(buffer) && i < buffer->carvings.count; i++) {
+        Carving next = buffer->carvings.items[i];
+        if (next.offset == 0 && buffer->used_by_own_name)
+            continue;
+        list_piece(shared, index, piece, MIN(next.offset, buffer->bytes));
+        piece = next;
+    }
+    list_piece(shared, index, piece, buffer->bytes);
+}
+
+ArrayList shared_arrays(SharedMemory *shared)
+{
+    if (shared->listed_version != shared->version) {
+        shared->listed_version = shared->version;
+        shared->listed.count = 0;
+        for (int dynamic = 0; dynamic <= 1; dynamic++)
+            for (int i = 0; i < shared->buffer_count; i++)
+                if (shared->buffers[i].dynamic == dynamic)
+                    list_buffer(shared, i);
+    }
+    return (ArrayList){shared->listed.items, shared->listed.count};
+}

@@ -1,0 +1,76 @@
+/* Interned names, and tokens after preprocessing. */
+#ifndef KERNEL_TOKEN_H
+#define KERNEL_TOKEN_H
+
+#include "kernel/lexer.h"
+
+/* Punctuators and keywords. Spellings are in unit.c; several may share a word. */
+/* clang-format off */
+typedef enum {
+    W_NONE,
+    W_LPAREN, W_RPAREN, W_LBRACKET, W_RBRACKET, W_LBRACE, W_RBRACE,
+    W_COMMA, W_SEMICOLON, W_COLON, W_SCOPE, W_QUESTION, W_DOT, W_ARROW, W_ELLIPSIS,
+    W_HASH, W_PASTE, W_LAUNCH, W_NOT, W_TILDE, W_INCREMENT, W_DECREMENT, W_AND, W_OR,
+    W_LESS, W_GREATER, W_LESS_EQUAL, W_GREATER_EQUAL, W_EQUAL, W_NOT_EQUAL,
+    /* The next two rows are in the same order. */
+    W_PLUS, W_MINUS, W_STAR, W_SLASH, W_PERCENT, W_AMPERSAND, W_PIPE, W_CARET, W_SHL, W_SHR,
+    W_PLUS_ASSIGN, W_MINUS_ASSIGN, W_STAR_ASSIGN, W_SLASH_ASSIGN, W_PERCENT_ASSIGN,
+    W_AMPERSAND_ASSIGN, W_PIPE_ASSIGN, W_CARET_ASSIGN, W_SHL_ASSIGN, W_SHR_ASSIGN,
+    W_ASSIGN,
+
+    W_IF, W_ELSE, W_FOR, W_WHILE, W_DO, W_SWITCH, W_CASE, W_DEFAULT, W_BREAK, W_CONTINUE,
+    W_RETURN, W_GOTO, W_ASM, W_SIZEOF, W_ALIGNOF, W_CAST, W_TRUE, W_FALSE, W_NULLPTR, W_OPERATOR,
+    W_NAMESPACE, W_USING, W_TEMPLATE, W_ACCESS, W_STATIC_ASSERT,
+
+    /* From here on, a word starts a declaration. */
+    W_VOID, W_BOOL, W_CHAR, W_SHORT, W_INT, W_LONG, W_FLOAT, W_DOUBLE, W_SIGNED, W_UNSIGNED,
+    W_AUTO, W_DECLTYPE, W_STRUCT, W_UNION, W_ENUM, W_TYPENAME,
+    W_CONST, W_CONSTEXPR, W_VOLATILE, W_STATIC, W_EXTERN, W_TYPEDEF,
+    W_SHARED, W_LOCAL, W_KERNEL, W_DEVICE, W_CONSTANT, W_ALIGNAS, W_ATTRIBUTE, W_IGNORED,
+} Word;
+/* clang-format on */
+
+/* What the parser must know of a name to read `(a) - b` and `a < b > (c)`. */
+typedef enum { MEANS_NOTHING, MEANS_VALUE, MEANS_TYPE, MEANS_TEMPLATE } Meaning;
+
+typedef struct Name {
+    const char *text;
+    uint32_t length;
+    Word word;
+    struct Name *next_in_bucket;
+
+    struct Macro *macro;
+    const Source *define; /* its -D value */
+    struct Node *define_node;
+    bool define_used;
+    Meaning meaning;
+    struct Entity *entities; /* declared outside functions */
+    bool hides_shared;       /* named by a declaration that holds __shared__ */
+
+    bool noted_unseen;
+    size_t local;   /* 1 + the index of its innermost local binding, or 0 */
+    uint32_t visit; /* marks it while a list of names is made */
+    uint8_t reach;  /* whether the functions of this name use shared memory; see effects.c */
+    const struct Builtin *builtin;
+    const struct Type *builtin_type;
+    bool builtin_sought, builtin_type_sought;
+} Name;
+
+typedef struct {
+    Name *name; /* the spelling, of any kind of token */
+    /* Where it was written; for a token from a macro's body, the macro's use. */
+    Span span;
+    Name *number_macro; /* the macro that stands for this number alone */
+    uint32_t partner;   /* of a bracket */
+    uint16_t unroll;    /* from a `#pragma unroll N` before it */
+    uint8_t kind;       /* a LexemeKind */
+    bool starts_line : 1, after_space : 1;
+    bool painted : 1;    /* a macro's name met inside its own expansion */
+    bool ends_macro : 1; /* no token: marks the end of the expansion of `name` */
+} Token;
+
+/* From 1 for || to 10 for *; 0 if the word is no binary operator. */
+int word_precedence(Word word);
+const char *word_spelling(Word word);
+
+#endif
