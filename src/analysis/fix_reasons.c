@@ -159,9 +159,15 @@ void fix_explain(FixList *list, const Model *model, const Trace *trace, const Se
     if (skipped > 0)
         VEC_PUSH(list->reasons,
                  arena_format(&list->arena, "And %zu more; `bankviz report` lists them.", skipped));
-    if (list->fixes.count == 0 && list->has_other_form && setup->merge && totals->all.conflicts == 0 && list->other_before.conflicts > 0)
- VEC_PUSH(list->reasons, arena_format(&list->arena, "As written there are %s conflicts, which merging removes. A cure for those, from --no-merge, may break the merge and slow the compiled kernel.", prose_number(list->other_before.conflicts).text));
- list->verdict = verdict_of(list, totals->all, final);
+    if (list->fixes.count == 0 && list->has_other_form && setup->merge &&
+        totals->all.conflicts == 0 && list->other_before.conflicts > 0)
+        VEC_PUSH(list->reasons,
+                 arena_format(
+                     &list->arena,
+                     "As written there are %s conflicts, which merging removes. A cure for those, "
+                     "from --no-merge, may break the merge and slow the compiled kernel.",
+                     prose_number(list->other_before.conflicts).text));
+    list->verdict = verdict_of(list, totals->all, final);
     free(order);
     free(causes);
 }
