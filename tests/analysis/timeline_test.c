@@ -30,7 +30,7 @@ TestSuite(analysis_timeline, .fini = clean_up, .timeout = 120);
     "  for (int i = lane; i < 160; i += 32)\n"                                                     \
     "    if (warp == 2) atomicAdd(&s[i / 64 * lane % 96][0], 1);\n"                                \
     "  __syncthreads();\n"                                                                         \
-    "  float v = s[0][lane];\n"
+    "  float v = s[0][tid % 32];\n"
 
 static void open_timeline(const char *text, const Overrides *overrides, size_t window_steps)
 {

@@ -161,10 +161,10 @@ Test(analysis_trace, a_huge_grid_of_like_blocks_is_held_as_one_bundle)
     cr_expect_eq(analysis.totals->all.wavefronts, UINT64_C(10000000000) * 2 * 2);
     analysis_free(&analysis);
 
-    cr_expect_not(analysis_run(&analysis, &document, &(Overrides){.grid = "2147483647,65535,65535"},
-                               NULL, &error));
-    cr_expect(strstr(error.message, "too large"), "%s", error.message);
-    analysis_free(&analysis);
+    Model *model = sample_model(&arena, "t.yaml", document.file->text, NULL);
+    Totals totals = {.all = counts_scaled((Counts){1, 3, 1, 2, 3}, UINT64_C(1) << 62)};
+    cr_expect_not(totals_check(&totals, model, &error), "3 * 2^62 does not fit");
+    model_free(model);
 }
 
 Test(analysis_trace, only_changes_that_need_no_run_are_followed)
