@@ -156,7 +156,7 @@ Test(cli_export, the_command_line_reopens_the_same_screen)
     expect_round_trip("transpose", "tH}");
     expect_round_trip("stride", ">>AA}");
     expect_round_trip("tests/data/cases/stride-two-grid.yaml", "gblock 3\nw");
-    expect_round_trip("tests/data/cases/table-per-bank.yaml", "||}");
+    expect_round_trip("tests/data/cases/running-index.yaml", "|||}");
     expect_round_trip("lesson-1", "n");
 }
 

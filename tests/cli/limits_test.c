@@ -153,7 +153,7 @@ Test(cli_limits, macro_expansion)
     add("a");
     repeat(60, ")");
     add("] = 0; }");
-    expect_kernel(2, "limit");
+    expect_kernel(2, "4096 bytes");
 }
 
 Test(cli_limits, tokens)

@@ -48,7 +48,7 @@ static const char *const uses[] = {
 /* In the script, $0 is bankviz and $1 the scratch folder. */
 static ProgramRun shell(const char *script)
 {
-    return program_run("load 4 0 4\n",
+    return program_run("load 4 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0\n",
                        (const char *const[]){"sh", "-c", script, BANKVIZ_BINARY, folder, NULL});
 }
 
