@@ -134,7 +134,7 @@ static bool is_listed(const Joiner *joiner, const Layout *layouts)
 static void add_fix(Joiner *joiner, Recipe recipe)
 {
     FixList *list = joiner->list;
-    const Option *chosen[LIMIT_ARRAYS];
+    const Option **chosen = ARENA_ARRAY(&list->arena, const Option *, joiner->array_count);
     for (size_t i = 0; i < joiner->array_count; i++)
         chosen[i] = choose(&joiner->options[i], recipe);
     Layout *layouts = ARENA_ARRAY(&list->arena, Layout, joiner->array_count);
@@ -188,7 +188,8 @@ static bool ranks_before(const Fix *a, const Fix *b)
 static bool count_fixes(Joiner *joiner, const Watch *watch, Error *error)
 {
     const Model *model = joiner->model;
-    size_t count = joiner->list->fixes.count, forms = joiner->list->has_other_form ? 2 : 1;
+    size_t count = joiner->list->fixes.count,
+           forms = joiner->list->has_other_form && joiner->can_merge ? 2 : 1;
     Placement *placements = memory_zeroed(count + 1, sizeof *placements);
     Setup *setups = memory_zeroed(count * forms + 1, sizeof *setups);
     Totals *totals = memory_zeroed(count * forms + 1, sizeof *totals);
@@ -220,7 +221,17 @@ static bool count_fixes(Joiner *joiner, const Watch *watch, Error *error)
     return counted;
 }
 
-/* Keeps the best padding, the best that takes no bytes, the best that is not fragile, and those
+/* Whether a fix that ranks higher is better, and no worse in any way. */
+static bool is_outdone(const Fix *fix, const Fix *higher, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (higher[i].totals.wavefronts < fix->totals.wavefronts && !higher[i].fragile &&
+            higher[i].complexity <= fix->complexity && higher[i].extra_bytes <= fix->extra_bytes)
+            return true;
+    return false;
+}
+
+/* Keeps the best padding, the best that takes no bytes, the best that is not fragile, and others
  * with half of the best's gain. */
 static void rank_fixes(FixList *list)
 {
@@ -243,11 +254,23 @@ static void rank_fixes(FixList *list)
         has_free |= fix.best_without_bytes;
         bool close = before - fix.totals.wavefronts > (before - fixes[0].totals.wavefronts) / 2;
         if (fix.best_padding || fix.best_without_bytes || (!fix.fragile && !has_sturdy) ||
-            (close && kept < MOST_FIXES))
+            (close && kept < MOST_FIXES && !is_outdone(&fix, fixes, kept)))
             fixes[kept++] = fix;
         has_sturdy |= !fix.fragile;
     }
     list->fixes.count = kept;
+}
+
+/* For a fix to the form as written: whether the compiled kernel loses unless it still merges. */
+static bool merges_through_function(const FixList *list, const Model *model, const Fix *fix)
+{
+    bool function = false;
+    for (size_t i = 0; i < fix->change_count; i++) {
+        size_t array = fix->changes[i].array;
+        function |= layout_needs_function(&fix->layouts[array], &model->arrays.items[array]);
+    }
+    return function && model->scenario->source_file && list->has_other_form &&
+           fix->totals.wavefronts > list->other_before.wavefronts;
 }
 
 static void add_warnings(FixList *list, const Model *model, Fix *fix)
@@ -262,6 +285,12 @@ static void add_warnings(FixList *list, const Model *model, Fix *fix)
                            "merged: %s wavefronts become %s.",
             prose_number(list->other_before.wavefronts).text,
             prose_number(fix->other_form.wavefronts).text);
+    else if (!model->merge && merges_through_function(list, model, fix))
+        *warning++ = arena_format(&list->arena,
+                                  "It may slow the compiled kernel, as nvcc seldom merges through "
+                                  "an index function: %s wavefronts could become %s.",
+                                  prose_number(list->other_before.wavefronts).text,
+                                  prose_number(fix->totals.wavefronts).text);
     if (fix->fragile)
         *warning++ = arena_format(&list->arena,
                                   "This count needs merged accesses, and nvcc seldom merges "
@@ -294,13 +323,18 @@ static bool join(Joiner *joiner, const Watch *watch, Error *error)
     FixList *list = joiner->list;
     if (!find_options(joiner, watch))
         return error_cancelled(error);
-    list->has_other_form &= joiner->can_merge;
+
     add_fixes(joiner);
     if (!count_fixes(joiner, watch, error))
         return false;
     rank_fixes(list);
-    for (size_t i = 0; i < list->fixes.count; i++)
-        add_warnings(list, joiner->model, &list->fixes.items[i]);
+    list->forms_differ = !counts_equal(list->before, list->other_before);
+    for (size_t i = 0; i < list->fixes.count; i++) {
+        Fix *fix = &list->fixes.items[i];
+        list->forms_differ |= !counts_equal(fix->totals, fix->other_form);
+        add_warnings(list, joiner->model, fix);
+    }
+    list->forms_differ &= list->has_other_form;
     return explain_best(joiner, error);
 }
 

@@ -28,7 +28,8 @@ typedef struct {
 /* All zeros is empty. `map` steps that were already in force point into the model. */
 typedef struct {
     Counts before, other_before;
-    bool has_other_form; /* the forms can differ, so other_before and each other_form count */
+    bool has_other_form; /* other_before and each other_form were counted */
+    bool forms_differ;   /* and tell something new */
     uint32_t bytes_before;
     int blocks_before;
 

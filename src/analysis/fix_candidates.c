@@ -4,7 +4,7 @@ enum { MOST_AMOUNTS = 128, MOST_INTERVALS = 48, MOST_STRIDES = 4, MOST_ORDER_RAN
 
 static uint32_t gcd(uint32_t a, uint32_t b)
 {
-    return b ? gcd(b, a % b) : a;
+    return b ? gcd(b, a % b) : MAX(a, 1);
 }
 
 static uint32_t element_count(const SharedArray *array)

@@ -38,7 +38,7 @@ static uint64_t conflicts_when_packed(const Rule *rule, const Address *addresses
     return request_count(rule, packed).conflicts;
 }
 
-static void add_request(Causes *causes, const Address *addresses, double weight)
+static void add_request(Causes *causes, const Address *addresses, bool scattered, double weight)
 {
     const Rule *rule = &causes->rule;
     uint64_t conflicts = request_count(rule, addresses).conflicts;
@@ -50,7 +50,7 @@ static void add_request(Causes *causes, const Address *addresses, double weight)
     uint64_t forced = MIN(conflicts, MIN(close, apart));
     causes->conflicts += weight * (double)conflicts;
     causes->forced += weight * (double)forced;
-    if (addresses_look_random(addresses, rule->lanes))
+    if (scattered)
         causes->scattered += weight * (double)(conflicts - forced);
 }
 
@@ -68,9 +68,12 @@ static void find_causes(Causes *causes, const Trace *trace, const Setup *setup,
             if (totals_site(totals, site)->counts.conflicts == 0)
                 continue;
             causes[site].rule = rule_for(&setup->arch, instruction->op);
-            for (int thread = 0; thread < instruction->thread_count; thread += setup->arch.lanes)
+            for (int thread = 0; thread < bundle->thread_count; thread += setup->arch.lanes) {
+                int lanes = MIN(setup->arch.lanes, bundle->thread_count - thread);
                 add_request(&causes[site], instruction->addresses + thread,
+                            addresses_look_random(bundle->addresses + thread, lanes),
                             (double)entries[i].weight);
+            }
         }
     }
 }
@@ -159,7 +162,7 @@ void fix_explain(FixList *list, const Model *model, const Trace *trace, const Se
     if (skipped > 0)
         VEC_PUSH(list->reasons,
                  arena_format(&list->arena, "And %zu more; `bankviz report` lists them.", skipped));
-    if (list->fixes.count == 0 && list->has_other_form && setup->merge &&
+    if (list->fixes.count == 0 && list->forms_differ && setup->merge &&
         totals->all.conflicts == 0 && list->other_before.conflicts > 0)
         VEC_PUSH(list->reasons,
                  arena_format(

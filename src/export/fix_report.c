@@ -40,7 +40,7 @@ static void append_figures(Text *out, int column, const FixList *list, Counts to
         out->length -= strlen("   1-way");
         text_append(out, "   clean");
     }
-    if (list->has_other_form)
+    if (list->forms_differ)
         text_format(out, " %*s", FIGURE_WIDTH - 1, prose_number(other.wavefronts).text);
 }
 
@@ -54,7 +54,7 @@ static int figures_column(const FixList *list)
         widest = MAX(widest, width);
         text_free(&title);
     }
-    return TITLE_COLUMN + MIN(widest, WIDEST_TITLE - (list->has_other_form ? 8 : 0));
+    return TITLE_COLUMN + MIN(widest, WIDEST_TITLE - (list->forms_differ ? 8 : 0));
 }
 
 static void append_table(Text *out, const Model *model, const FixList *list)
@@ -64,7 +64,7 @@ static void append_table(Text *out, const Model *model, const FixList *list)
     prose_pad_to(out, column);
     text_format(out, "%*s%*s%9s", FIGURE_WIDTH, "wavefronts", FIGURE_WIDTH - 1, "conflicts",
                 "worst");
-    if (list->has_other_form)
+    if (list->forms_differ)
         text_format(out, "%*s", FIGURE_WIDTH, fix_form_name(!model->merge));
     text_format(out, "%*s\n%*sas it is", BYTES_WIDTH, "bytes", TITLE_COLUMN, "");
     append_figures(out, column, list, list->before, list->other_before);
@@ -111,7 +111,7 @@ static void append_heading(Text *out, const Analysis *analysis, const FixList *l
     const char *name = model->scenario->title ? model->scenario->title->text : model->document.name;
     text_append_printable(out, name, strlen(name));
     text_format(out, " on %s", model->arch.name);
-    if (list->has_other_form)
+    if (list->forms_differ)
         text_append(out, model->merge ? ", with accesses merged as the compiler would"
                                       : ", with accesses as written");
     text_append(out, analysis->findings.complete ? "\n\n" : " (the totals are incomplete)\n\n");

@@ -34,7 +34,7 @@ typedef struct {
 static Columns columns_for(const FixList *list, int width)
 {
     Columns columns = {width - FIGURE_WIDTH - WORST_WIDTH - BYTES_WIDTH, false, false};
-    columns.other_form = list->has_other_form && width >= ROOMY_LIST_WIDTH;
+    columns.other_form = list->forms_differ && width >= ROOMY_LIST_WIDTH;
     columns.conflicts = width - columns.other_form * FIGURE_WIDTH >= ROOMY_LIST_WIDTH;
     columns.title -= FIGURE_WIDTH * (columns.conflicts + columns.other_form);
     return columns;

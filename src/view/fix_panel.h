@@ -30,6 +30,6 @@ static inline bool fix_panel_is_current(const FixPanel *panel, const App *app)
 }
 
 int fix_panel_height(const Panel *panel, const App *app, const Canvas *canvas, Rect room);
-void fix_panel_draw(const Panel *panel, const App *app, Canvas *canvas, Rect area);
+void fix_panel_draw(const Panel *base, const App *app, Canvas *canvas, Rect area);
 
 #endif

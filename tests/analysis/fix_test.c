@@ -165,12 +165,12 @@ Test(fix_search, padding_that_breaks_the_merge_is_warned_of)
     Found found;
     find(&found, "tests/data/kernels/sgemm_plain.cu", NULL,
          (Overrides){.block = "16,16", .merge = SWITCH_OFF});
-    const Fix *by_one = listed(&found, "pad 1"), *by_four = listed(&found, "pad 4");
-    cr_assert(by_one && by_four);
+    const Fix *by_one = listed(&found, "pad 1"), *by_two = listed(&found, "pad 2");
+    cr_assert(by_one && by_two);
     cr_expect_eq(by_one->totals.conflicts, 0);
     cr_expect(strstr(by_one->warnings[0], "slows the compiled kernel"));
-    cr_expect_eq(by_four->totals.conflicts, 0);
-    cr_expect_null(by_four->warnings[0]);
+    cr_expect_eq(by_two->totals.conflicts, 0);
+    cr_expect_null(by_two->warnings[0]);
     forget(&found);
 
     find(&found, "tests/data/kernels/sgemm_plain.cu", NULL, (Overrides){.block = "16,16"});
