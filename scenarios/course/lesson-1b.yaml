@@ -1,11 +1,12 @@
 title: "Lesson 1b: a real GPU"
 about: 32 lanes and 32 banks. Why giving each thread room of its own is the worst thing to do.
 block: 32
+params: {gap: 256}
 arrays:
-  p: {type: float, shape: 8192}
+  p: {type: float, shape: 32 * (gap + 8)}
 accesses:
   - load: p[tid]
-  - load: p[256 * tid]
+  - load: p[gap * tid]
   - load: p[8 * tid + slot]
     for: slot = 0; slot < 8; slot++
   - load: p[32 * slot + tid]
@@ -32,16 +33,13 @@ lesson:
     then: 256 is a multiple of 32, so every lane lands in bank 0. Far apart is the worst case.
   - access: 3
     arch: tesla
+    params: {gap: 8}
     say: >
-      Tesla, the first CUDA GPU, had 16 banks and served a warp in two halves (documented). Each
-      thread keeps eight private slots side by side, and all read slot 0.
-    ask: lanes in bank 0
-    then: The lanes are eight words apart, so they use only {busy banks} of the 16 banks.
-  - say: >
-      The halves are called phases. Lanes in different phases never conflict, so look at lanes
-      0 to 15 alone.
+      Tesla, the first CUDA GPU, had 16 banks. It served a warp in two halves, called phases, and
+      lanes in different phases never conflict (documented). Each thread keeps eight private
+      slots side by side, and all read slot 0. Look at lanes 0 to 15 alone.
     ask: worst
-    then: Private slots are no protection. Each of the {phases} phases is {worst}-way.
+    then: Private slots are no protection. Lanes eight words apart use only {busy banks} banks.
   - access: 4
     say: The cure is to keep each slot of all the threads together, as `p[32 * slot + tid]`.
     ask: conflicts

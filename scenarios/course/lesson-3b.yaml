@@ -24,23 +24,22 @@ expect: {requests: 216, wavefronts: 1836, conflicts: 1620, worst: 16}
 next: lesson-4
 lesson:
   - view: banks
-    access: 2
-    warp: 3
+    access: 1
     say: >
-      The same numbering holds in three dimensions: x fastest, then y, then z (documented). This
-      block is 32 x 2 x 2.
-    ask: warp of thread 0, 1, 1
-    then: Within each warp, y and z are fixed. Only x changes from lane to lane.
-  - access: 1
-    say: >
-      It feels natural to write `[x][y][z]`. But in C the last index runs fastest through memory.
-      One step in x skips a whole 4 x 4 plane.
+      In a block 32 wide, y and z are fixed within a warp; only x changes from lane to lane. It
+      feels natural to write `[x][y][z]`. But in C the last index runs fastest through memory, so
+      one step in x skips a whole 4 x 4 plane.
     ask: wavefronts
     then: That is a stride of 16 words, at every one of the 27 taps.
   - access: 2
     say: Here is the same convolution, stored as `[z][y][x]`.
     ask: wavefronts
     then: Put the index that changes from lane to lane last.
+  - warp: 3
+    view: memory
+    say: Threads are numbered with x fastest, then y, then z (documented). Warps count from 0.
+    ask: warp of thread 0, 1, 1
+    then: Warps 0 and 1 are the two rows of the plane z = 0.
   - view: code
     access: 1
     layout: {xyz: order 2 1 0}

@@ -21,10 +21,9 @@ lesson:
     ask: wavefronts
     then: The warp wants 256 bytes, and the banks deliver 128 in a cycle.
   - say: >
-      Lanes 0 and 16 both use banks 0 and 1. But for 8 bytes the hardware serves the warp in two
-      phases: lanes 0 to 15, then lanes 16 to 31 (measured).
-    ask: conflicts
-    then: A second phase is not a replay. The ideal here is {ideal}, and no padding can beat it.
+      Lanes 0 and 16 both use banks 0 and 1, yet there are {conflicts} conflicts. For 8 bytes the
+      hardware serves the warp in two phases: lanes 0 to 15, then 16 to 31 (measured). A second
+      phase is not a replay. The ideal here is {ideal}, and no padding can beat it.
   - access: 2
     say: Now the warp reads every second double. Work out one phase, then double it.
     ask: wavefronts

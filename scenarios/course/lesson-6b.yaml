@@ -12,8 +12,10 @@ accesses:
   - load: table[state[tid] >> 24][lane % COPIES]
   - load: a[lane % 16][8 * (lane / 16)]
     as: float4
-# The lookup's two halves have 3 words in their fullest banks. The operand is 8 groups x 2.
-expect: {requests: 2, wavefronts: 22, conflicts: 12, worst: 3}
+  - load: a[lane / 4][8 * (lane % 4)]
+    as: float4
+# The lookup's two halves have 3 words in their fullest banks. Then 8 groups x 2, and x 1.
+expect: {requests: 3, wavefronts: 30, conflicts: 12, worst: 3}
 next: lesson-7
 lesson:
   - view: banks
@@ -32,12 +34,13 @@ lesson:
       is 32 times the memory.
   - arch: cdna3
     params: {COPIES: 1}
-    access: 2
+    access: 3
     say: >
       On CDNA, a 16-byte read is served eight lanes at a time, but not eight neighbours. Lanes 0
       to 3 go with 20 to 23, lanes 4 to 7 with 16 to 19, and so on. This was measured on an MI300X
       and published.
-  - say: >
+  - access: 2
+    say: >
       A matrix-core operand: lane l reads 16 bytes at byte `64 * (l % 16) + 16 * (l / 16)`. Take
       the first group. Lanes 0 to 3 read bytes 0, 64, 128 and 192; lanes 20 to 23 read 272, 336,
       400 and 464. The banks repeat every 128 bytes.

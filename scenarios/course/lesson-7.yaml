@@ -19,16 +19,13 @@ kernel: |
 expect: {requests: 1280, wavefronts: 1536, conflicts: 0}
 next: lesson-8
 lesson:
-  - view: code
+  - view: banks
     merge: false
     access: 1
     say: >
-      This is the inner loop of a matrix product. For each k, a thread reads four values from `a`
-      and four from `b`. Taken as written, the block makes {total requests} requests.
-  - view: banks
-    say: >
-      The block is 16 wide, so a warp has two values of y. Half of its lanes read `a[0][0]`, and
-      half read `a[1][0]`. A row of `a` is 32 words.
+      This is the inner loop of a matrix product, taken as written. For each k, a thread reads four
+      values from `a` and four from `b`. The block is 16 wide, so half of a warp reads `a[0][0]`
+      and half reads `a[1][0]`. A row of `a` is 32 words.
     ask: wavefronts
     then: Two words of bank 0. It looks like a conflict worth curing.
   - merge: true

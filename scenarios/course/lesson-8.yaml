@@ -12,14 +12,13 @@ accesses:
 expect: {requests: 2, wavefronts: 36, conflicts: 28, worst: 8}
 next: lesson-9
 lesson:
-  - view: memory
+  - view: banks
     access: 2
     say: >
       Tensor cores are fed by `ldmatrix`, which loads 8 x 8 matrices of 2-byte numbers. Each lane
       gives the address of one 16-byte row. With `.x4` there are {phases} matrices, and each is a
       phase of eight lanes (measured).
-  - view: banks
-    say: >
+
       A row of this tile is 64 halves, or 128 bytes. Lanes 0 to 7 point at the starts of rows 0
       to 7.
     ask: worst

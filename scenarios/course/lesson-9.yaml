@@ -17,31 +17,18 @@ accesses:
 expect: {requests: 253, wavefronts: 534, conflicts: 131, worst: 32}
 next: exercise-1
 lesson:
-  - view: code
+  - view: banks
     access: 2
     say: >
       A profiler's counter says that this kernel has {total conflicts} conflicts. It does not say
       where. Think of how bad each access is, and of how often it runs.
     ask: hottest access
     then: A mild conflict in a hot loop outweighs a dreadful one that runs once.
-  - say: >
-      To find the line in Nsight Compute, build with `-lineinfo` and open the source view. Compare
-      "L1 Wavefronts Shared" with its "Ideal". Here that is {access wavefronts} against
-      {access ideal}. The difference is all that a fix can win.
   - access: 3
-    say: The loop over doubles has the most wavefronts of all, {access wavefronts}.
+    say: The loop over doubles has the most wavefronts of all, {access wavefronts}. Is it worth curing?
     ask: access ideal
-    then: It is already at its ideal. Wavefronts per request above 1 do not prove a conflict.
-  - say: >
-      The hardware counter can read higher than the addresses explain, since it takes in other
-      contention too. For lesson 7's loop an H100 counted 4 conflicts where the addresses give
-      none, and the figure changed from run to run (measured).
-  - say: >
-      The source view is a software model, free of that noise. It has a fault of its own: for some
-      wide loads it differs from the counters, and the timings side with the counters (measured).
-      On AMD, read `SQ_LDS_BANK_CONFLICT` (documented).
-  - view: banks
-    access: 4
+    then: It is already at its ideal. Always compare actual with ideal, never with the requests.
+  - access: 4
     say: >
       Here is a way to please the counter. `s[2 * tid]` is 2-way, so let half of the warp go at a
       time. Each of the two requests is clean.
@@ -50,6 +37,18 @@ lesson:
   - view: code
     access: 2
     say: >
+      This view is what Nsight Compute's source view shows, if you build with `-lineinfo`. Compare
+      "L1 Wavefronts Shared" with its "Ideal", line by line. On the marked line that is
+      {access wavefronts} against {access ideal}. The difference is all that a fix can win.
+  - say: >
+      The hardware counter can read higher than the addresses explain, since it takes in other
+      contention too. For lesson 7's loop an H100 counted 4 conflicts where the addresses give
+      none, and the figure changed from run to run (measured).
+  - say: >
+      The source view is a software model, free of that noise. It has a fault of its own: for some
+      wide loads it differs from the counters, and the timings side with the counters (measured).
+      On AMD, read `SQ_LDS_BANK_CONFLICT` (documented).
+  - say: >
       Fewer conflicts is not always faster. A cure can add instructions, break a merge, or take so
       much memory that fewer blocks fit. And if the kernel is waiting for global memory, the
       replays were hidden anyway.

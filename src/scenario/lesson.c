@@ -114,8 +114,11 @@ static bool read_step(Arena *arena, const YamlNode *node, LessonStep *step, Erro
         !yaml_choice(yaml_find(node, "view"), view_names, &view, error))
         return false;
     step->view = (LessonView)view;
-    return read_words(node, step, error) && read_request(node, step, error) &&
-           read_overrides(arena, node, &step->overrides, error);
+    if (!read_words(node, step, error))
+        return false;
+    int word_keys = !!step->say + step->asks + !!step->question + !!step->then;
+    step->sets_state = node->count > (size_t)word_keys;
+    return read_request(node, step, error) && read_overrides(arena, node, &step->overrides, error);
 }
 
 const Lesson *lesson_read(Arena *arena, const YamlNode *list, Error *error)

@@ -20,6 +20,7 @@ typedef struct {
     bool asks;
     Quantity ask;
 
+    bool sets_state; /* it has a key besides those above */
     LessonView view;
     LessonNumber access; /* from 1; if not given, the worst request is shown */
     LessonNumber warp, occurrence;

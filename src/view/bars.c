@@ -276,7 +276,7 @@ void draw_status(const App *app, Canvas *canvas, Rect row)
         pen_format(&pen, ROLE_WARNING, "%s has no %s: shown as a plain %s.",
                    app->session.model->arch.name, op_name(request->request.op),
                    op_name(request->rule.op));
-    else if (!app->hidden)
+    else if (!app->hidden && !shows_one_access(app))
         draw_totals(app, &pen);
 }
 

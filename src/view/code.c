@@ -199,8 +199,15 @@ static Rect narrowed(const Table *table, Rect area, int code_width)
     return rect_cut_left(&area, MAX(78, width));
 }
 
+bool shows_one_access(const App *app)
+{
+    return app->guide && app->guide->kind->hides_other_accesses && app->view != VIEW_CODE;
+}
+
 int accesses_height(const App *app)
 {
+    if (shows_one_access(app))
+        return 2; /* with the header */
     size_t count;
     kernel_sites(app->session.model->kernel, &count);
     return 1 + (int)MIN(count, 1000);

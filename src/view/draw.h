@@ -31,6 +31,7 @@ void draw_memory_by_bank(const Scene *scene, int gutter, Canvas *canvas, Rect ar
 void draw_memory_tile(const Scene *scene, int gutter, Canvas *canvas, Rect area);
 
 /* code.c */
+bool shows_one_access(const App *app);
 int accesses_height(const App *app);
 void draw_accesses(const App *app, Canvas *canvas, Rect area);
 void draw_code_view(const App *app, Canvas *canvas, Rect area);

@@ -127,7 +127,7 @@ static void enter_step(LessonPanel *lesson, App *app, size_t index, bool flags_w
     Error error = {0};
     if (!set_up_step(lesson, app, flags_win, &error))
         show_failure(lesson, app, &error);
-    else if (!step->asks && step->view == LESSON_BANKS)
+    else if (!step->asks && step->sets_state && step->view == LESSON_BANKS)
         app_play_from_start(app);
 }
 
@@ -144,48 +144,6 @@ static void show_answer(const LessonStep *step, App *app)
         app_say_error(app, &error);
     else if (step->view == LESSON_BANKS)
         app_play_from_start(app);
-}
-
-/* With no guess, the student has asked to be shown. */
-static void reveal(LessonPanel *lesson, App *app, const Answer *guess)
-{
-    const LessonStep *step = current_step(lesson);
-    bool right = guess && *guess == lesson->answer;
-    if (lesson->predictions[lesson->step] == PREDICTION_NONE)
-        lesson->predictions[lesson->step] = right ? PREDICTION_RIGHT : PREDICTION_WRONG;
-    bool explains = !right || !lesson->then.length;
-    begin_stage(lesson, explains ? STAGE_CORRECTING : STAGE_TELLING);
-
-    lesson->lead_role = right ? ROLE_GOOD : guess ? ROLE_BAD : ROLE_STRONG;
-    text_append(&lesson->lead, right   ? "✓ Right: "
-                               : guess ? "✗ No, the answer is "
-                                       : "The answer is ");
-    answer_append(&step->ask, lesson->answer, &lesson->lead);
-    text_append(&lesson->lead, ".");
-
-    Scene scene = scene_of(app);
-    if (!explains)
-        text_append(&lesson->text, text_string(&lesson->then));
-    else if (scene.totals && scene.request)
-        answer_append_reason(&scene, &step->ask, right ? NULL : guess, &lesson->text);
-    show_answer(step, app);
-}
-
-static void finish(LessonPanel *lesson, App *app)
-{
-    int asked = 0, right = 0;
-    for (size_t i = 0; i < lesson->scenario->lesson->count; i++) {
-        asked += lesson->predictions[i] != PREDICTION_NONE;
-        right += lesson->predictions[i] == PREDICTION_RIGHT;
-    }
-    if (!lesson->scenario->next)
-        panel_set_guide(app, NULL);
-    else if (!guide_open_next(app, lesson->scenario))
-        return;
-    if (asked)
-        app_say(app, ROLE_GOOD, "Lesson finished: %d of %d predictions right.", right, asked);
-    else
-        app_say(app, ROLE_GOOD, "Lesson finished.");
 }
 
 static Passage passage_of(const LessonPanel *lesson)
@@ -212,6 +170,61 @@ static int shown_rows(const LessonPanel *lesson, const Canvas *canvas)
 static bool has_more_text(const LessonPanel *lesson, const Canvas *canvas)
 {
     return lesson->first_line + shown_rows(lesson, canvas) < passage_rows(lesson, canvas);
+}
+
+/* The step's `then` follows the reason on the same page, if there is room. */
+static void join_then(LessonPanel *lesson, const Canvas *canvas)
+{
+    size_t length = lesson->text.length;
+    text_format(&lesson->text, "\n%s", text_string(&lesson->then));
+    if (has_more_text(lesson, canvas))
+        lesson->text.bytes[lesson->text.length = length] = '\0';
+    else
+        lesson->stage = STAGE_TELLING;
+}
+
+/* With no guess, the student has asked to be shown. */
+static void reveal(LessonPanel *lesson, App *app, const Answer *guess)
+{
+    const LessonStep *step = current_step(lesson);
+    bool right = guess && *guess == lesson->answer;
+    if (lesson->predictions[lesson->step] == PREDICTION_NONE)
+        lesson->predictions[lesson->step] = right ? PREDICTION_RIGHT : PREDICTION_WRONG;
+    bool explains = !right || !lesson->then.length;
+    begin_stage(lesson, explains ? STAGE_CORRECTING : STAGE_TELLING);
+
+    lesson->lead_role = right ? ROLE_GOOD : guess ? ROLE_BAD : ROLE_STRONG;
+    text_append(&lesson->lead, right   ? "✓ Right: "
+                               : guess ? "✗ No, the answer is "
+                                       : "The answer is ");
+    answer_append(&step->ask, lesson->answer, &lesson->lead);
+    text_append(&lesson->lead, ".");
+
+    Scene scene = scene_of(app);
+    if (!explains)
+        text_append(&lesson->text, text_string(&lesson->then));
+    else if (scene.totals && scene.request)
+        answer_append_reason(&scene, &step->ask, right ? NULL : guess, &lesson->text);
+    if (explains && app->shown)
+        join_then(lesson, app->shown);
+    show_answer(step, app);
+}
+
+static void finish(LessonPanel *lesson, App *app)
+{
+    int asked = 0, right = 0;
+    for (size_t i = 0; i < lesson->scenario->lesson->count; i++) {
+        asked += lesson->predictions[i] != PREDICTION_NONE;
+        right += lesson->predictions[i] == PREDICTION_RIGHT;
+    }
+    if (!lesson->scenario->next)
+        panel_set_guide(app, NULL);
+    else if (!guide_open_next(app, lesson->scenario))
+        return;
+    if (asked)
+        app_say(app, ROLE_GOOD, "Lesson finished: %d of %d predictions right.", right, asked);
+    else
+        app_say(app, ROLE_GOOD, "Lesson finished.");
 }
 
 static bool has_then_to_come(const LessonPanel *lesson)
@@ -308,7 +321,7 @@ static void draw_question(const LessonPanel *lesson, const App *app, Canvas *can
     int question_rows = passage_height(canvas, width, question);
     Rect facts = text_area(area);
     rect_cut_bottom(&facts, word_rows + question_rows + 3);
-    int margin = facts.height > 14;
+    int margin = area.height > 18;
     rect_cut_top(&facts, margin);
     if (session_request(&app->session))
         rect_cut_top(&area,
@@ -390,7 +403,8 @@ static const PanelKind lesson_kind = {.handle = handle,
                                       .height = height,
                                       .hints = hints,
                                       .destroy = destroy,
-                                      .hides_explanation = true};
+                                      .hides_explanation = true,
+                                      .hides_other_accesses = true};
 
 void lesson_panel_open(App *app, Scenario *scenario, size_t step)
 {

@@ -30,7 +30,8 @@ typedef struct {
     void (*changed)(Panel *panel, App *app);
     /* Frees what the panel holds, but not the panel. */
     void (*destroy)(Panel *panel);
-    bool hides_explanation; /* when docked, it speaks in place of the view's sentences */
+    bool hides_explanation;    /* when docked, it speaks in place of the view's sentences */
+    bool hides_other_accesses; /* as the guide, outside the code view: they would spoil questions */
 } PanelKind;
 
 struct Panel {
