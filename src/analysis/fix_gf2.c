@@ -25,6 +25,7 @@ typedef struct {
     Gf2Difference *differences;           /* in order of their highest bit */
     size_t first[GF2_MAX_INDEX_BITS + 1]; /* of those whose highest bit is this one */
     uint32_t allowed[GF2_MAX_INDEX_BITS]; /* the bank bits that each column may have */
+    uint32_t always_reached;              /* the bank bits that every instruction reaches */
     bool move_low_bits;                   /* the low index bits need not be bank bits */
     int64_t work_left, stage_work_left;
     uint32_t columns[GF2_MAX_INDEX_BITS];
@@ -95,33 +96,40 @@ static uint32_t cheapest_value(const double *costs, uint32_t allowed)
     return cheapest;
 }
 
-/* Branch and bound, a column at a time. Renaming banks changes nothing, so a column is either the
- * next unused bank bit, a pivot, or a sum of the `rank` pivots so far. */
-static void choose_column(Solver *solver, int bit, int rank, double cost)
+static void choose_column(Solver *solver, int bit, int rank, double cost);
+
+/* Gives a column `pivot` and each subset of `allowed`, the cheapest first. */
+static void try_values(Solver *solver, int bit, int rank, double cost, uint32_t pivot,
+                       uint32_t allowed)
 {
-    if (cost >= solver->best.cost || solver->work_left < 0)
-        return;
-    if (bit == solver->index_bits) {
-        keep_if_best(solver, cost);
-        return;
-    }
-    double *costs = price_column(solver, bit, bit);
-    if (rank < solver->bank_bits) {
-        solver->columns[bit] = 1U << rank;
-        choose_column(solver, bit + 1, rank + 1, cost + costs[1U << rank]);
-        if (!solver->move_low_bits || solver->index_bits - bit == solver->bank_bits - rank)
-            return;
-    }
-    uint32_t allowed = solver->allowed[bit] & ((1U << rank) - 1);
+    double *costs = solver->costs[bit] + pivot;
     while (solver->work_left >= 0) {
         uint32_t value = cheapest_value(costs, allowed);
         if (cost + costs[value] >= solver->best.cost)
             return;
-        solver->columns[bit] = value;
-        choose_column(solver, bit + 1, rank, cost + costs[value]);
+        solver->columns[bit] = pivot | value;
+        choose_column(solver, bit + 1, rank + (pivot != 0), cost + costs[value]);
         costs[value] = solver->best.cost; /* tried */
         solver->work_left -= 1 << __builtin_popcount(allowed);
     }
+}
+
+/* Branch and bound, a column at a time. Renaming banks changes nothing, so a column is either the
+ * next unused bank bit, a pivot, or a sum of the `rank` pivots so far. Only a pivot that some
+ * instruction does not reach gains from having lower bits too. */
+static void choose_column(Solver *solver, int bit, int rank, double cost)
+{
+    if (bit == solver->index_bits) {
+        keep_if_best(solver, cost);
+        return;
+    }
+    price_column(solver, bit, bit);
+    uint32_t next = 1U << rank, allowed = solver->allowed[bit] & (next - 1);
+    int missing = solver->bank_bits - rank;
+    if (missing > 0)
+        try_values(solver, bit, rank, cost, next, solver->always_reached & next ? 0 : allowed);
+    if (missing == 0 || (solver->move_low_bits && solver->index_bits - bit > missing))
+        try_values(solver, bit, rank, cost, 0, allowed);
 }
 
 /* Maps of the form i ^ (i >> s & m) ^ ..., with `more` shifts to add to those in `shifts`. */
@@ -181,7 +189,7 @@ static Gf2Map complete_map(const Solver *solver)
     const uint32_t *columns = solver->best.columns;
     uint32_t pivots = 0;
     for (int bit = 0, rank = 0; bit < solver->index_bits && rank < solver->bank_bits; bit++) {
-        if (columns[bit] == 1U << rank) {
+        if (columns[bit] >> rank == 1) {
             pivots |= 1U << bit;
             rank++;
         }
@@ -203,6 +211,9 @@ static Gf2Map complete_map(const Solver *solver)
 static void sort_differences(Solver *solver, const Gf2Problem *problem)
 {
     size_t count = 0;
+    solver->always_reached = all_banks(solver);
+    for (size_t i = 0; i < problem->count; i++)
+        solver->always_reached &= problem->differences[i].bank_mask;
     for (int bit = 0; bit < solver->index_bits; bit++) {
         for (size_t i = 0; i < problem->count; i++)
             if (problem->differences[i].bits >> bit == 1)

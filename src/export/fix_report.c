@@ -133,18 +133,6 @@ void fix_report_text(const Analysis *analysis, const FixList *list, Text *out)
     append_findings(out, "Warnings", &analysis->findings.warnings);
 }
 
-static json_t *json_of_findings(const FindingList *findings)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < findings->count; i++) {
-        Text text = {0};
-        finding_format(&findings->items[i], &text);
-        json_array_append_new(array, json_of_text(text_string(&text)));
-        text_free(&text);
-    }
-    return array;
-}
-
 static json_t *json_of_fix(const Model *model, const FixList *list, const Fix *fix)
 {
     json_t *layouts = json_object(), *warnings = json_array();
@@ -185,8 +173,8 @@ void fix_report_json(const Analysis *analysis, const FixList *list, Text *out)
     json_object_set_new(document, "fixes", fixes);
     json_object_set_new(document, "verdict", json_of_text(list->verdict));
     json_object_set_new(document, "reasons", reasons);
-    json_object_set_new(document, "assumptions", json_of_findings(&analysis->findings.assumptions));
-    json_object_set_new(document, "warnings", json_of_findings(&analysis->findings.warnings));
+    json_object_set_new(document, "assumptions", json_of_findings(analysis->findings.assumptions));
+    json_object_set_new(document, "warnings", json_of_findings(analysis->findings.warnings));
     json_finish(document, out);
 }
 

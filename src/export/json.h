@@ -2,6 +2,7 @@
 #ifndef EXPORT_JSON_H
 #define EXPORT_JSON_H
 
+#include "analysis/findings.h"
 #include "base/text.h"
 #include "engine/counts.h"
 
@@ -14,6 +15,8 @@ enum { JSON_FORMAT = 1 };
 json_t *json_of_counts(Counts counts);
 /* A string of users' text, made printable. */
 json_t *json_of_text(const char *text);
+/* An array of strings, each with its place. */
+json_t *json_of_findings(FindingList findings);
 /* Appends the document, indented, with a line end, and releases it. */
 void json_finish(json_t *document, Text *out);
 

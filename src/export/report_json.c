@@ -125,18 +125,6 @@ static json_t *json_of_arrays(const Model *model)
     return arrays;
 }
 
-static json_t *json_of_findings(FindingList findings)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < findings.count; i++) {
-        Text text = {0};
-        finding_format(&findings.items[i], &text);
-        json_array_append_new(array, json_of_text(text_string(&text)));
-        text_free(&text);
-    }
-    return array;
-}
-
 static json_t *json_of_expectation(const Expectation *expectation)
 {
     json_t *object = json_object();
