@@ -265,7 +265,7 @@ static void say_first_of_phase(Speech *speech, int index)
     if (schedule->phase_count > 1 || schedule->pairing != PAIRING_NO_RULE)
         return;
     if (resting > 0)
-        say(speech, "%d %s while %d of %d banks %s idle.", lanes_count(wavefront->waiting),
+        say(speech, "in all, %d %s while %d of %d banks %s idle.", lanes_count(wavefront->waiting),
             agree(wavefront->waiting, "lane queues", "lanes queue"), resting, schedule->rule.banks,
             resting == 1 ? "is" : "are");
     const Service *broadcast = widest_broadcast(schedule, wavefront);

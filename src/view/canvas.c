@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <string.h>
+#include <strings.h>
 
 void canvas_resize(Canvas *canvas, int width, int height)
 {
@@ -33,6 +34,16 @@ static Cell *cell_at(const Canvas *canvas, int x, int y)
 const Cell *canvas_cell(const Canvas *canvas, int x, int y)
 {
     return cell_at(canvas, x, y);
+}
+
+bool canvas_is_blank(const Canvas *canvas, Rect rect)
+{
+    rect = rect_intersection(rect, canvas_rect(canvas));
+    for (int y = rect.y; y < rect.y + rect.height; y++)
+        for (int x = rect.x; x < rect.x + rect.width; x++)
+            if (cell_at(canvas, x, y)->codepoint != ' ')
+                return false;
+    return true;
 }
 
 void canvas_to_text(const Canvas *canvas, Text *out)
@@ -251,10 +262,20 @@ static void wrap_word(Pen *pen, Role role, const char *word, const char *end)
     }
 }
 
+/* "bank 0" is one word, so that no line starts with a number that has lost its noun. */
+static size_t word_length(const char *text)
+{
+    size_t length = strcspn(text, " \n");
+    bool is_noun = length == 4 && (!strncasecmp(text, "bank", 4) || !strncasecmp(text, "lane", 4));
+    if (is_noun && text[length] == ' ' && text[length + 1] >= '0' && text[length + 1] <= '9')
+        length += 1 + strcspn(text + length + 1, " \n");
+    return length;
+}
+
 void pen_wrap(Pen *pen, Role role, const char *text)
 {
     while (*text) {
-        size_t length = strcspn(text, " \n");
+        size_t length = word_length(text);
         if (length)
             wrap_word(pen, role, text, text + length);
         else if (*text == ' ')

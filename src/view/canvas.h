@@ -49,6 +49,7 @@ void canvas_free(Canvas *canvas);
 Rect canvas_rect(const Canvas *canvas);
 /* The position must be on the canvas. */
 const Cell *canvas_cell(const Canvas *canvas, int x, int y);
+bool canvas_is_blank(const Canvas *canvas, Rect rect);
 /* UTF-8, a line for each row, without trailing spaces. */
 void canvas_to_text(const Canvas *canvas, Text *out);
 

@@ -281,6 +281,9 @@ static void add_source_line(Table *table, Span line, int number, int code_width)
         only.op = NULL;
         only.text = row.text;
         table->rows.items[at] = only;
+    } else if (table->rows.count == at + 2) { /* the line above shows the rest */
+        Row *only = &VEC_LAST(table->rows);
+        only->text = arena_string(&table->arena, only->text, strcspn(only->text, "["));
     }
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     int x, cell_width;
     int first, count;
+    const uint8_t *widths; /* by bank, in place of `cell_width`; or NULL */
 } BankColumns;
 
 /* grid.c */
@@ -27,7 +28,7 @@ void draw_wanted_elements(const Scene *scene, Canvas *canvas, Rect area);
 /* memory_banks.c, memory_tile.c: the heights are all that each could use. */
 int memory_by_bank_height(const Scene *scene);
 int memory_tile_height(const Scene *scene);
-void draw_memory_by_bank(const Scene *scene, int gutter, Canvas *canvas, Rect area);
+void draw_memory_by_bank(const Scene *scene, int gutter, bool coloured, Canvas *canvas, Rect area);
 void draw_memory_tile(const Scene *scene, int gutter, Canvas *canvas, Rect area);
 
 /* code.c */

@@ -4,11 +4,20 @@
 
 #include <stdio.h>
 
+static int bank_x(BankColumns columns, int bank)
+{
+    if (!columns.widths)
+        return columns.x + (bank - columns.first) * columns.cell_width;
+    int x = columns.x;
+    for (int before = columns.first; before < bank; before++)
+        x += columns.widths[before];
+    return x;
+}
+
 static Rect bank_cells(BankColumns columns, int bank, int count, Rect row)
 {
-    Rect cells = {columns.x + (bank - columns.first) * columns.cell_width, row.y,
-                  count * columns.cell_width, row.height};
-    return rect_intersection(cells, row);
+    int x = bank_x(columns, bank);
+    return rect_intersection((Rect){x, row.y, bank_x(columns, bank + count) - x, row.height}, row);
 }
 
 static bool has_conflict(const Scene *scene, int bank)
@@ -19,49 +28,44 @@ static bool has_conflict(const Scene *scene, int bank)
            schedule_service(schedule, phase->first_wavefront + phase->ideal, bank);
 }
 
-static int digits_of(int number)
-{
-    return number < 10 ? 1 : number < 100 ? 2 : number < 1000 ? 3 : 4;
-}
-
+/* Unless it would touch a number that is there already. */
 static void draw_bank_number(const Scene *scene, BankColumns columns, int bank, bool coloured,
                              Canvas *canvas, Rect row)
 {
     char label[16];
     int width = snprintf(label, sizeof label, "%d", bank);
     Rect cell = bank_cells(columns, bank, 1, row);
-    if (cell.width > 0 && width > cell.width)
-        cell = rect_intersection((Rect){cell.x, cell.y, width, 1}, row);
+    Rect digits = {scene_label_x(cell, width), row.y, width, 1};
+    Rect margin = rect_intersection((Rect){digits.x - 1, row.y, width + 2, 1}, row);
+    if (rect_intersection(digits, row).width < width || !canvas_is_blank(canvas, margin))
+        return;
     Role role = has_conflict(scene, bank) ? ROLE_BAD : ROLE_MUTED;
     if (coloured && !canvas->plain)
         role = ROLE_STRONG;
-    if (width <= cell.width)
-        scene_draw_label(canvas, cell, scene_picks_bank(scene, bank) ? ROLE_PICKED : role, label);
+    Pen pen = pen_at(canvas, rect_intersection(digits, row));
+    pen_text(&pen, scene_picks_bank(scene, bank) ? ROLE_PICKED : role, label);
 }
 
 /* Where not every number fits, the picked banks come first, then those with a conflict. */
 void draw_bank_numbers(const Scene *scene, BankColumns columns, bool coloured, Canvas *canvas,
                        Rect row)
 {
-    int end = columns.first + columns.count, reach = digits_of(end - 1) / columns.cell_width;
-    int stride = reach == 0 ? 1 : columns.cell_width == 1 ? 8 : 2;
-    bool crowded[ARCH_MAX_BANKS] = {0};
+    int end = columns.first + columns.count;
+    int stride = columns.widths || columns.cell_width == 1 ? 8 : columns.cell_width == 2 ? 2 : 1;
     for (int bank = columns.first; bank < end; bank++) {
         Rect cell = bank_cells(columns, bank, 1, row);
         if (coloured && !canvas->plain)
             canvas_fill(canvas, cell, role_ramp(bank, scene->schedule->rule.banks));
         canvas_target(canvas, cell, TARGET_BANK, bank);
     }
-    for (int pass = 0; pass < 3; pass++) {
+    for (int pass = 0; pass < 4; pass++) {
         for (int bank = columns.first; bank < end; bank++) {
             bool wanted = pass == 0   ? scene_picks_bank(scene, bank)
                           : pass == 1 ? has_conflict(scene, bank)
+                          : pass == 2 ? columns.widths && columns.widths[bank] > 1
                                       : bank % stride == 0;
-            if (!wanted || crowded[bank])
-                continue;
-            draw_bank_number(scene, columns, bank, coloured, canvas, row);
-            for (int near = MAX(0, bank - reach); near <= MIN(end - 1, bank + reach); near++)
-                crowded[near] = true;
+            if (wanted)
+                draw_bank_number(scene, columns, bank, coloured, canvas, row);
         }
     }
 }
@@ -82,11 +86,12 @@ static void draw_row_name(const Scene *scene, const GridShape *shape, int index,
                                                        : " ");
     if (gutter.width >= GUTTER_WIDE) {
         if (is_replay)
-            pen_text(&pen, index < scene->served ? ROLE_BAD : ROLE_MUTED, " replay");
+            pen_text(&pen, index < scene->served ? ROLE_BAD : ROLE_MUTED, "  replay");
         else if (index == 0 && scene->schedule->phase_count == 1)
             pen_text(&pen, role, " wavefront");
         else if (index == phase->first_wavefront && !shape->phase_rules)
-            pen_format(&pen, role, " phase %d", wavefront->phase + 1);
+            pen_format(&pen, index < scene->served ? ROLE_ACCENT : ROLE_TEXT, " phase %d",
+                       wavefront->phase + 1);
     }
     pen_right(&pen, pen_room(&pen) - 1, role, "%d", index + 1);
 }
@@ -192,7 +197,7 @@ static void draw_queues(const Scene *scene, BankColumns columns, Canvas *canvas,
     Pen pen = pen_at(canvas, rect_cut_left(&row, columns.x - row.x));
     pen_right(&pen, pen.area.width - 1, ROLE_MUTED,
               pen.area.width < GUTTER_WIDE ? "○" : "queue depth");
-    bool is_empty = true;
+    bool is_empty = true, shaded = false;
     for (int bank = columns.first, run; bank < end; bank += run) {
         BankQueue queue = queue_at(scene, bank);
         run = 1;
@@ -206,7 +211,12 @@ static void draw_queues(const Scene *scene, BankColumns columns, Canvas *canvas,
         int width = snprintf(label, sizeof label, "%d", queue.depth);
         if (width > cell.width && (bank + run == end || !queue_at(scene, bank + run).depth))
             cell = rect_intersection((Rect){cell.x, cell.y, width, 1}, row);
-        scene_draw_label(canvas, cell, ROLE_WARNING, width > cell.width ? "+" : label);
+        bool touches =
+            !canvas_is_blank(canvas, rect_intersection((Rect){cell.x - 1, cell.y, 1, 1}, row)) &&
+            width == cell.width;
+        shaded = touches && !shaded;
+        scene_draw_label(canvas, cell, shaded ? ROLE_WAITING : ROLE_WARNING,
+                         width > cell.width ? "+" : label);
         is_empty = false;
     }
     pen = pen_at(canvas, row);
@@ -219,9 +229,12 @@ static void draw_band(const Scene *scene, const GridShape *shape, int band, Canv
 {
     const Schedule *schedule = scene->schedule;
     int first = band * shape->band_banks;
-    BankColumns columns = {area.x + shape->gutter, shape->cell_width, first,
-                           MIN(shape->band_banks, schedule->rule.banks - first)};
+    BankColumns columns = {.x = area.x + shape->gutter,
+                           .cell_width = shape->cell_width,
+                           .first = first,
+                           .count = MIN(shape->band_banks, schedule->rule.banks - first)};
     area.width = MIN(area.width, shape->gutter + columns.count * columns.cell_width);
+    columns.widths = shape->squeezed ? shape->widths : NULL;
     Rect header = rect_cut_top(&area, area.height > 1), window = rect_cut_top(&area, shape->lines);
     Pen pen = pen_at(canvas, header);
     if (shape->gutter >= GUTTER_WIDE)

@@ -97,12 +97,12 @@ void draw_legend(const Scene *scene, Canvas *canvas, Rect row)
     unsigned marks = marks_in_use(scene);
     for (int mark = 0; mark < MARK_COUNT; mark++) {
         const MarkStyle *style = &mark_styles[mark];
-        const char *name = mark == MARK_BROADCAST ? "N lanes share a word" : style->name;
+        const char *name = mark == MARK_BROADCAST ? "broadcast (×N lanes)" : style->name;
         if (!(marks & 1U << mark) || pen_room(&pen) < 2 + canvas_text_width(canvas, name))
             continue;
         canvas_repeat(canvas, rect_intersection(row, (Rect){pen.x, pen.y, 1, 1}), style->ink,
                       style->glyph);
-        pen.x += mark == MARK_BROADCAST ? 1 : 2;
+        pen.x += 2;
         pen_text(&pen, ROLE_MUTED, name);
         pen.x += 2;
     }

@@ -99,7 +99,7 @@ static MapRows choose_lines(const Scene *scene, int room)
                            room);
 }
 
-void draw_memory_by_bank(const Scene *scene, int gutter, Canvas *canvas, Rect area)
+void draw_memory_by_bank(const Scene *scene, int gutter, bool coloured, Canvas *canvas, Rect area)
 {
     const Rule *rule = &scene->schedule->rule;
     int room = area.width - gutter;
@@ -108,15 +108,16 @@ void draw_memory_by_bank(const Scene *scene, int gutter, Canvas *canvas, Rect ar
     MapRows rows = choose_lines(scene, area.height - 2);
     map_draw_heading(scene, "in memory, a column for each bank", &rows, canvas,
                      rect_cut_top(&area, 1));
-    BankColumns columns = {area.x + gutter, MAX(1, MIN(MOST_CELL_WIDTH, room / rule->banks)), 0,
-                           MIN(rule->banks, room)};
+    BankColumns columns = {.x = area.x + gutter,
+                           .cell_width = MAX(1, MIN(MOST_CELL_WIDTH, room / rule->banks)),
+                           .count = MIN(rule->banks, room)};
     int focus = rule_locate(rule, scene->schedule->addresses[scene_focus_lane(scene)]).bank;
     columns.first =
         window_start(scene->bank != NO_PICK ? scene->bank : focus, rule->banks, columns.count);
     Rect header = rect_cut_top(&area, 1);
     Pen pen = pen_at(canvas, header);
     pen_right(&pen, gutter - 1, ROLE_MUTED, "bank");
-    draw_bank_numbers(scene, columns, true, canvas, header);
+    draw_bank_numbers(scene, columns, coloured, canvas, header);
 
     uint32_t line = map_line_bytes(scene);
     LogicalAddress *logical = memory_zeroed(MAX(MOST_BYTES_AT_ONCE, line), sizeof *logical);

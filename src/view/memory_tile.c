@@ -84,15 +84,6 @@ static void draw_element(const Scene *scene, const Tile *tile, uint32_t element,
                mark_styles[mark == MARK_LATER ? MARK_WAITING : mark].glyph);
 }
 
-static bool is_blank(const Canvas *canvas, Rect cells)
-{
-    cells = rect_intersection(cells, canvas_rect(canvas));
-    for (int x = cells.x; cells.height && x < cells.x + cells.width; x++)
-        if (canvas_cell(canvas, x, cells.y)->codepoint != ' ')
-            return false;
-    return true;
-}
-
 /* Banks are numbered after each mark, and then every fourth, wherever there is space. */
 static void number_banks(const Scene *scene, const Tile *tile, uint32_t first, int count,
                          Canvas *canvas, Rect row)
@@ -115,7 +106,7 @@ static void number_banks(const Scene *scene, const Tile *tile, uint32_t first, i
                 margin.width--;
             Pen pen = pen_at(canvas, cells);
             if (cells.x + width <= row.x + row.width &&
-                is_blank(canvas, rect_intersection(margin, row)))
+                canvas_is_blank(canvas, rect_intersection(margin, row)))
                 pen_text(
                     &pen,
                     marked && !(lanes_of_element(scene, tile, element) & scene_picked_lanes(scene))

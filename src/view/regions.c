@@ -1,6 +1,8 @@
 #include "view/regions.h"
 
-enum { MOST_CELL_WIDTH = 16, LEAST_LINES_FOR_RULES = 5 };
+#include <string.h>
+
+enum { MOST_CELL_WIDTH = 16, MOST_BUSY_WIDTH = 8, LEAST_LINES_FOR_RULES = 5 };
 
 ScreenRegions regions_of_screen(Rect screen)
 {
@@ -92,25 +94,52 @@ static void choose_columns(GridShape *shape, int banks, GridRoom room)
     set_bands(shape, banks, banks <= most ? banks : power_of_two_within(most), room.width);
 }
 
-/* Whether labels of two columns would stand side by side with no space between them. */
-static bool labels_touch(const Schedule *schedule, int wavefronts)
+/* Whether its label of two columns would stand against the one on its left. */
+static bool touches_left(const Schedule *schedule, int index)
 {
-    for (int i = 1; i < schedule->service_count; i++) {
-        const Service *left = &schedule->services[i - 1], *right = left + 1;
-        bool is_wide = lanes_count(right->lanes) > 1 || lanes_first(right->lanes) >= 10;
-        if (right->wavefront < wavefronts && left->wavefront == right->wavefront &&
-            left->bank + 1 == right->bank && left->lanes != right->lanes && is_wide)
-            return true;
-    }
-    return false;
+    const Service *right = &schedule->services[index], *left = right - (index > 0);
+    bool is_wide = lanes_count(right->lanes) > 1 || lanes_first(right->lanes) >= 10;
+    return left->wavefront == right->wavefront && left->bank + 1 == right->bank &&
+           left->lanes != right->lanes && is_wide;
 }
 
-/* Shading keeps crowded numbers apart, but bands twice as wide read better where they fit. */
-static void fold_if_crowded(GridShape *shape, const Scene *scene, GridRoom room)
+/* Idle banks get one column, and busy ones `width`; with 2, one more where labels would touch.
+ * False if a band is then wider than before. */
+static bool try_squeeze(GridShape *shape, const Schedule *schedule, int width)
 {
-    const Rule *rule = &scene->schedule->rule;
-    if (room.least_cell_width < 2 || shape->cell_width != 2 || rule->op.width > rule->bank_bytes ||
-        !labels_touch(scene->schedule, shape->wavefronts))
+    memset(shape->widths, 1, sizeof shape->widths);
+    for (int i = 0; i < schedule->service_count; i++) {
+        const Service *service = &schedule->services[i];
+        int wanted = width + (width == 2 && touches_left(schedule, i));
+        if (service->wavefront < shape->wavefronts)
+            shape->widths[service->bank] = (uint8_t)MAX(shape->widths[service->bank], wanted);
+    }
+    for (int bank = 0, used = 0; bank < schedule->rule.banks; bank++) {
+        used = (bank % shape->band_banks ? used : 0) + shape->widths[bank];
+        if (used > shape->band_banks * shape->cell_width)
+            return false;
+    }
+    return true;
+}
+
+/* Shading keeps crowded labels apart, but space does it better: from the idle banks, or else from
+ * folding into bands twice as wide. Broadcasts can use the space too, to name their lanes. */
+static void make_room_for_labels(GridShape *shape, const Scene *scene, GridRoom room)
+{
+    const Schedule *schedule = scene->schedule;
+    const Rule *rule = &schedule->rule;
+    if (room.least_cell_width < 2 || shape->cell_width > 4 || rule->op.width > rule->bank_bytes)
+        return;
+    bool touch = false, broadcast = false;
+    for (int i = 0;
+         i < schedule->service_count && schedule->services[i].wavefront < shape->wavefronts; i++) {
+        touch |= shape->cell_width == 2 && touches_left(schedule, i);
+        broadcast |= lanes_count(schedule->services[i].lanes) > 1;
+    }
+    int least = touch ? 2 : broadcast ? shape->cell_width + 2 : MOST_BUSY_WIDTH + 1;
+    for (int width = MOST_BUSY_WIDTH; width >= least && !shape->squeezed; width--)
+        shape->squeezed = try_squeeze(shape, schedule, width);
+    if (!touch || shape->squeezed)
         return;
     GridShape folded = *shape;
     set_bands(&folded, rule->banks, (shape->band_banks + 1) / 2, room.width);
@@ -143,7 +172,8 @@ static void choose_rows(GridShape *shape, const Scene *scene, GridRoom room)
         shape->phase_rules = false;
     shape->row_height = 2;
     if (room.least_cell_width < 2 || whole_height(scene, shape) > room.height ||
-        !elements_fit(scene, shape->cell_width))
+        !elements_fit(scene, shape->squeezed ? shape->widths[scene->schedule->services[0].bank]
+                                             : shape->cell_width))
         shape->row_height = 1;
     int count = all_lines(scene, shape);
     shape->lines = MAX(1, MIN(count, most_lines));
@@ -159,7 +189,7 @@ GridShape regions_of_grid(const Scene *scene, GridRoom room)
                            scene->hidden ? MAX(1, scene->served) : schedule->wavefront_count,
                        .queues = !scene->hidden && schedule->counts.conflicts && room.height >= 3};
     choose_columns(&shape, schedule->rule.banks, room);
-    fold_if_crowded(&shape, scene, room);
+    make_room_for_labels(&shape, scene, room);
     choose_rows(&shape, scene, room);
     shape.band_height = 1 + shape.lines + shape.queues;
     shape.bands_shown = MAX(1, MIN(shape.bands, room.height / shape.band_height));

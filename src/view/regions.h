@@ -28,6 +28,8 @@ enum { GUTTER_WIDE = 14, GUTTER_NARROW = 4 };
  * header, a window of wavefronts and a row of queues. */
 typedef struct {
     int gutter, cell_width, row_height;
+    bool squeezed; /* idle banks have shrunk to a column, to give busy ones more: */
+    uint8_t widths[ARCH_MAX_BANKS];
     int band_banks, bands, first_band, bands_shown;
     int wavefronts;        /* that may be drawn */
     int lines, first_line; /* a band's window on them, phase rules included */

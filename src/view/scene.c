@@ -104,16 +104,21 @@ static bool try_label(Label *label, Text *text, int width)
     return fits;
 }
 
-/* The longest form that fits. */
+/* The most telling form that fits: which lanes, or else how many. */
 static void label_several(Label *label, LaneMask lanes, int width)
 {
+    int first = lanes_first(lanes), count = lanes_count(lanes);
     Text text = {0};
-    text_append(&text, "◆ ");
-    explain_lane_list(lanes, &text);
-    if (!try_label(label, &text, width - 4)) {
-        text_format(&text, "◆%d", lanes_count(lanes));
+    text_append(&text, "◆");
+    if (count > 2 && lanes >> first == lanes_below(count))
+        text_format(&text, "%d–%d", first, first + count - 1);
+    else
+        for (LaneMask rest = lanes; rest; rest &= rest - 1)
+            text_format(&text, "%s%d", rest == lanes ? "" : ",", lanes_first(rest));
+    if (!try_label(label, &text, width - 1)) {
+        text_format(&text, "%s×%d", width > (count < 10 ? 3 : 4) ? "◆" : "", count);
         if (!try_label(label, &text, width))
-            snprintf(label->text, sizeof label->text, "%s", width > 1 ? "◆+" : "◆");
+            snprintf(label->text, sizeof label->text, "◆");
     }
     text_free(&text);
 }
@@ -149,13 +154,17 @@ Label scene_element_label(const Scene *scene, LogicalAddress logical, int bytes,
     return label;
 }
 
+int scene_label_x(Rect cell, int width)
+{
+    /* One digit stands where the second of two would. */
+    int spare = cell.width - MAX(width, MIN(2, cell.width));
+    return cell.x + MAX(0, cell.width - width - spare / 2);
+}
+
 void scene_draw_label(Canvas *canvas, Rect cell, Role role, const char *label)
 {
     Pen pen = pen_at(canvas, cell);
-    int width = canvas_text_width(canvas, label);
-    /* One digit stands where the second of two would. */
-    int spare = cell.width - MAX(width, MIN(2, cell.width));
-    pen.x += MAX(0, cell.width - width - spare / 2);
+    pen.x = scene_label_x(cell, canvas_text_width(canvas, label));
     pen_text(&pen, role, label);
 }
 

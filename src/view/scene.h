@@ -51,7 +51,8 @@ typedef struct {
     char text[96];
 } Label;
 
-/* What a cell that serves these lanes says, in at most `width` columns: "lane 7", "7", "◆4". */
+/* What a cell that serves these lanes says, in at most `width` columns: "lane 7", "7", "◆0–3",
+ * "×4". */
 Label scene_lanes_label(LaneMask lanes, Mark mark, int width);
 /* "s[32]" if that fits, else "[32]", else nothing. */
 Label scene_element_label(const Scene *scene, LogicalAddress logical, int bytes, int width);
@@ -60,6 +61,7 @@ Label scene_element_label(const Scene *scene, LogicalAddress logical, int bytes,
 void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool picked,
                      const char *label);
 /* Centred if there is room to spare, else at the right, so that digits line up. */
+int scene_label_x(Rect cell, int width);
 void scene_draw_label(Canvas *canvas, Rect cell, Role role, const char *label);
 
 #endif

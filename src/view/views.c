@@ -21,11 +21,12 @@ static void draw_explanation(const App *app, const Scene *scene, Canvas *canvas,
     else
         explain_wavefront(&explainer, wavefront, &text);
     if (scene->model->arch.vendor == VENDOR_AMD && !app->wave_explained)
-        text_append(
-            &text,
-            "\n(AMD calls a warp a wavefront. Here that is a wave; a wavefront is a cycle.)");
-    if (canvas_wrapped_height(canvas, area.width, text_string(&text)) < area.height)
-        canvas_rule(canvas, rect_cut_top(&area, 1), NULL);
+        text_append(&text,
+                    "\n(AMD calls a warp a wavefront. Here it is a wave; a wavefront is a cycle.)");
+    Rect bar = rect_cut_left(&area, 2);
+    bar.width = MIN(bar.width, 1);
+    bar.height = MIN(bar.height, canvas_wrapped_height(canvas, area.width, text_string(&text)));
+    canvas_repeat(canvas, bar, ROLE_ACCENT, GLYPH_VERTICAL);
     Pen pen = pen_at(canvas, area);
     pen_wrap(&pen, ROLE_TEXT, text_string(&text));
     text_free(&text);
@@ -45,7 +46,7 @@ static void draw_both_maps(const Scene *scene, int gutter, Canvas *canvas, Rect 
         MIN(memory_by_bank_height(scene), MAX((room + 1) / 2, room - memory_tile_height(scene)));
     if (area.height < 2 * LEAST_MAP_ROWS)
         first = area.height;
-    draw_memory_by_bank(scene, gutter, canvas, rect_cut_top(&area, first));
+    draw_memory_by_bank(scene, gutter, true, canvas, rect_cut_top(&area, first));
     rect_cut_top(&area, gap || area.height > memory_tile_height(scene));
     draw_memory_tile(scene, gutter, canvas, area);
 }
@@ -66,14 +67,14 @@ static void draw_banks_picture(const Scene *scene, Canvas *canvas, Rect area)
     }
     bool has_beneath = !scene->hidden && !has_beside;
     int kept = has_beneath && area.height >= 2 * ROOMY_MAP_ROWS
-                   ? MIN(ROOMY_MAP_ROWS, memory_by_bank_height(scene) + 1)
+                   ? MIN(ROOMY_MAP_ROWS, memory_by_bank_height(scene) + 2)
                    : 0;
     GridShape shape =
         regions_of_grid(scene, (GridRoom){area.width, area.height - kept, 2, canvas->plain});
     draw_grid(scene, &shape, canvas, rect_cut_top(&area, shape.height));
-    rect_cut_top(&area, area.height > MIN(memory_by_bank_height(scene), LEAST_MAP_ROWS + 1));
-    if (has_beneath && area.height >= MIN(memory_by_bank_height(scene), LEAST_MAP_ROWS))
-        draw_memory_by_bank(scene, MAX(shape.gutter, MAP_GUTTER), canvas, area);
+    area = rect_inset(area, 0, 1);
+    if (has_beneath && area.height >= MIN(memory_by_bank_height(scene), LEAST_MAP_ROWS + 1))
+        draw_memory_by_bank(scene, MAX(shape.gutter, MAP_GUTTER), false, canvas, area);
 }
 
 static void draw_around_picture(const App *app, const Scene *scene, const ViewRegions *regions,
@@ -114,7 +115,7 @@ void draw_memory_view(const App *app, bool explains, Canvas *canvas, Rect body)
     draw_around_picture(app, &scene, &regions, canvas);
     Rect area = regions.picture;
     if (area.width >= 2 * map_width(&scene) + GAP) {
-        draw_memory_by_bank(&scene, MAP_GUTTER, canvas,
+        draw_memory_by_bank(&scene, MAP_GUTTER, true, canvas,
                             rect_cut_left(&area, (area.width - GAP) / 2));
         rect_cut_left(&area, GAP);
         draw_memory_tile(&scene, MAP_GUTTER, canvas, area);
