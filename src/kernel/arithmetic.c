@@ -1,5 +1,6 @@
 #include "kernel/arithmetic.h"
 
+#include "base/vector.h"
 #include "kernel/drift.h"
 #include "kernel/integer.h"
 #include "kernel/unknown.h"
@@ -133,8 +134,37 @@ __attribute__((always_inline)) static inline uint64_t lane_loops(LaneJob job, Wo
     return job.a->lanes ? lane_loop(job, op, true, false) : lane_loop(job, op, false, true);
 }
 
-static uint64_t run_lanes(LaneJob job, Word op)
+static bool any_negative(const int64_t *lanes, int count)
 {
+    int64_t all = 0;
+    for (int i = 0; i < count; i++)
+        all |= lanes[i];
+    return all < 0;
+}
+
+/* Vectors have no division and no quick 64-bit product, so a power of two becomes a shift or mask.
+ * `b` is changed to suit the operator returned. */
+static Word cheaper_operator(Word op, const Value *a, Value *b, int count)
+{
+    bool divides = op == W_SLASH || op == W_PERCENT;
+    if ((op != W_STAR && !divides) || b->lanes || b->scalar <= 0 || (b->scalar & (b->scalar - 1)) ||
+        (divides && any_negative(a->lanes, count)))
+        return op;
+    b->scalar = op == W_PERCENT ? b->scalar - 1 : __builtin_ctzll((uint64_t)b->scalar);
+    return op == W_STAR ? W_SHL : op == W_SLASH ? W_SHR : W_AMPERSAND;
+}
+
+WIDE_VECTORS static uint64_t run_lanes(LaneJob job, Word op)
+{
+    Value b = {.scalar = job.b->scalar, .lanes = job.b->lanes};
+    op = cheaper_operator(op, job.a, &b, job.count);
+    job.b = &b;
+    if (job.kept == UINT64_MAX && (op == W_PLUS || op == W_SHL)) {
+        /* Addresses: with these as constants, the wrapping drops out of the loops. */
+        job.kept = UINT64_MAX;
+        job.sign = 0;
+        return op == W_PLUS ? lane_loops(job, W_PLUS) : lane_loops(job, W_SHL);
+    }
 #define CASE(word)                                                                                 \
     case word:                                                                                     \
         return lane_loops(job, word)

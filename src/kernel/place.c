@@ -1,5 +1,6 @@
 #include "kernel/place.h"
 
+#include "base/vector.h"
 #include "kernel/arithmetic.h"
 #include "kernel/bundler.h"
 #include "kernel/call.h"
@@ -19,7 +20,7 @@ static bool has_tag(int64_t address)
     return ADDRESS_TAG(address) - 1 < TAG_CONSTANT;
 }
 
-static Space space_of(const Machine *m, const Value *address)
+WIDE_VECTORS static Space space_of(const Machine *m, const Value *address)
 {
     int64_t first = value_at(address, m->any_active ? mask_next(&m->mask, 0) : 0);
     if (address->from_shared && address->lanes) {
@@ -239,7 +240,8 @@ Operand place_part(Machine *m, const Operand *whole, const Type *type, uint32_t 
     return part;
 }
 
-static Overrun find_overrun(Machine *m, const Type *array, const Value *index, const Node *node)
+WIDE_VECTORS static Overrun find_overrun(Machine *m, const Type *array, const Value *index,
+                                         const Node *node)
 {
     uint64_t last = array->length - 1, wrong = 0;
     for (int i = 0, count = index->lanes ? m->threads : 0; i < count; i++)

@@ -1,3 +1,4 @@
+#include "base/vector.h"
 #include "kernel/arithmetic.h"
 #include "kernel/bundler.h"
 #include "kernel/drift.h"
@@ -116,7 +117,8 @@ static LogicalAddress check_thread(Machine *m, const Operand *place, int thread,
 }
 
 /* The usual case: every address is aligned and within the buffer. */
-static bool fill_quickly(Machine *m, const Value *address, uint32_t width, const Buffer *buffer)
+WIDE_VECTORS static bool fill_quickly(Machine *m, const Value *address, uint32_t width,
+                                      const Buffer *buffer)
 {
     LogicalAddress *restrict out = m->shared->addresses;
     if (!buffer || address->unknown || buffer->fixed_address > 0 || buffer->bytes < width)

@@ -1,0 +1,16 @@
+/* For functions whose time is in loops over lanes. */
+#ifndef BASE_VECTOR_H
+#define BASE_VECTOR_H
+
+#include <stdint.h> /* defines __GLIBC__ */
+
+/* Where the loader can choose, the function is also built for vectors twice as wide, and the one
+ * binary still runs on any processor. Elsewhere it is an ordinary function. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) &&       \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) && !defined(__AVX2__)
+#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_VECTORS
+#endif
+
+#endif
