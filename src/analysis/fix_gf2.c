@@ -161,23 +161,51 @@ static void try_any_columns(Solver *solver)
     choose_column(solver, 0, 0, 0);
 }
 
+/* Renames the banks so that each column is a pivot or a sum of earlier pivots. False if some banks
+ * are never used. */
+static bool rename_banks(Solver *solver)
+{
+    uint32_t old_of[MAX_BANKS] = {0}, known = 1; /* by new name */
+    for (int bit = 0; bit < solver->index_bits; bit++) {
+        uint32_t name = 0;
+        while (name < known && old_of[name] != solver->columns[bit])
+            name++;
+        if (name == known) {
+            for (uint32_t i = 0; i < known; i++)
+                old_of[known + i] = old_of[i] ^ solver->columns[bit];
+            known *= 2;
+        }
+        solver->columns[bit] = name;
+    }
+    return known > all_banks(solver);
+}
+
+static void descend(Solver *solver, int first_bit)
+{
+    for (bool improved = true; improved && solver->work_left > 0;) {
+        improved = false;
+        for (int bit = first_bit; bit < solver->index_bits; bit++) {
+            const double *costs = price_column(solver, bit, solver->index_bits - 1);
+            uint32_t value = cheapest_value(costs, all_banks(solver));
+            if (costs[value] < costs[solver->columns[bit]]) {
+                solver->columns[bit] = value;
+                improved = true;
+            }
+        }
+    }
+}
+
 /* Bounded branching never gets back to its first choices; descent from random starts does. */
 static void descend_from_random_starts(Solver *solver)
 {
     uint64_t random = 0;
+    int first_bit = solver->move_low_bits ? 0 : solver->bank_bits;
     memcpy(solver->columns, solver->best.columns, sizeof solver->columns);
     for (solver->work_left = WORK_PER_STAGE; solver->work_left > 0 && solver->best.cost > 0;) {
-        for (bool improved = true; improved && solver->work_left > 0;) {
-            improved = false;
-            for (int bit = solver->bank_bits; bit < solver->index_bits; bit++) {
-                const double *costs = price_column(solver, bit, solver->index_bits - 1);
-                uint32_t value = cheapest_value(costs, all_banks(solver));
-                improved |= costs[value] < costs[solver->columns[bit]];
-                solver->columns[bit] = value;
-            }
-        }
-        keep_if_best(solver, total_cost(solver, solver->columns));
-        for (int bit = solver->bank_bits; bit < solver->index_bits; bit++)
+        descend(solver, first_bit);
+        if (!solver->move_low_bits || rename_banks(solver))
+            keep_if_best(solver, total_cost(solver, solver->columns));
+        for (int bit = first_bit; bit < solver->index_bits; bit++)
             solver->columns[bit] = random_below(&random, all_banks(solver) + 1);
     }
 }
@@ -243,7 +271,7 @@ size_t gf2_solve(const Gf2Problem *problem, Gf2Map maps[GF2_MAX_MAPS])
             try_shift_sets(&solver, 0, solver.index_bits, stage);
         else
             try_any_columns(&solver);
-        if (stage == MAX_SHIFTS + 1)
+        if (stage > MAX_SHIFTS)
             descend_from_random_starts(&solver);
         if (solver.best.cost < before)
             maps[count++] = complete_map(&solver);
