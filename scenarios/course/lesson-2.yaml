@@ -48,7 +48,7 @@ lesson:
   - access: 5
     say: Each lane reads one `char`, so four lanes want different bytes of each word.
     ask: wavefronts
-    then: Bytes of one word share its read. It has been so since Fermi (documented; measured here).
+    then: Bytes of one word share its read. It has been so since Fermi (documented).
   - arch: tesla
     say: >
       Old advice says otherwise, and it was right. Tesla broadcast only one word a cycle; each

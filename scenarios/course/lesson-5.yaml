@@ -31,7 +31,7 @@ lesson:
   - access: 3
     say: A `float4` is 16 bytes, across four banks. The warp reads 32 of them in a row.
     ask: wavefronts
-    then: There are {phases} phases of eight lanes, and {conflicts} conflicts (measured).
+    then: That is the ideal for 512 bytes, in {phases} phases with no conflict (measured).
   - access: 4
     say: >
       One twist. If every lane wants the same address as lane `l ^ 1`, or every lane the same as

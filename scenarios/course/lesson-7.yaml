@@ -48,7 +48,7 @@ lesson:
     then: The loop takes {total wavefronts} wavefronts, twice as many. The H100 agrees (measured).
   - params: {ROTATE: 0, ROWS: 8}
     say: >
-      The more of `a` a thread reads, the more there is to lose. With eight rows a thread and no
+      The more rows a thread reads, the more there is to lose. With eight rows a thread and no
       rotation, the block makes {total requests} requests.
   - params: {ROTATE: 1}
     say: Of those requests, 512 were for `a` and 1,024 for `b`. Rotate the index again.

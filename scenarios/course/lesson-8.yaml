@@ -25,7 +25,7 @@ lesson:
     then: The column problem again, four banks wide. The request takes {wavefronts} wavefronts.
   - layout: {tile: pad 8}
     say: >
-      Padding by one half would fault, since each address must be a multiple of 16 (documented).
+      Padding by one element would fault, since each address must be a multiple of 16 (documented).
       So pad by eight halves, or 16 bytes. Count all four phases.
     ask: wavefronts
     then: Clean, but the tile has grown from 2,048 bytes to {bytes}.

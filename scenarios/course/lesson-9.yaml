@@ -37,7 +37,7 @@ lesson:
   - view: code
     access: 2
     say: >
-      This view is what Nsight Compute's source view shows, if you build with `-lineinfo`. Compare
+      Build with `-lineinfo`, and Nsight Compute's source view is much like this one. Compare
       "L1 Wavefronts Shared" with its "Ideal", line by line. On the marked line that is
       {access wavefronts} against {access ideal}. The difference is all that a fix can win.
   - say: >

@@ -44,6 +44,7 @@ static void append_queue(const Scene *scene, const Phase *phase, Text *out)
 {
     const Schedule *schedule = scene->schedule;
     int bank = fullest_bank(schedule, phase), turns = 0;
+    const char *scope = schedule->phase_count > 1 ? " in one phase" : "";
     Text elements = {0};
     for (int i = 0; i < phase->wavefront_count; i++) {
         const Service *service = schedule_service(schedule, phase->first_wavefront + i, bank);
@@ -56,15 +57,13 @@ static void append_queue(const Scene *scene, const Phase *phase, Text *out)
             text_append(&elements, "...");
     }
     if (turns == 1)
-        text_append(out, "No bank is asked for two different words. ");
+        text_format(out, "No bank is asked for two different words%s. ", scope);
     else if (schedule->rule.sharing == SHARING_WORD)
         text_format(out, "Bank %d has %d different words to give%s, one at a time: %s%s ", bank,
-                    turns, schedule->phase_count > 1 ? " in one phase" : "", text_string(&elements),
-                    turns > LISTED_ELEMENTS + 1 ? "" : ".");
+                    turns, scope, text_string(&elements), turns > LISTED_ELEMENTS + 1 ? "" : ".");
     else
-        text_format(out, "Bank %d needs %d turns%s: %s%s ", bank, turns,
-                    schedule->phase_count > 1 ? " in one phase" : "", text_string(&elements),
-                    turns > LISTED_ELEMENTS + 1 ? "" : ".");
+        text_format(out, "Bank %d needs %d turns%s: %s%s ", bank, turns, scope,
+                    text_string(&elements), turns > LISTED_ELEMENTS + 1 ? "" : ".");
     text_free(&elements);
 }
 
@@ -101,11 +100,11 @@ static const char *likely_mistake(const Schedule *schedule, Figure figure, Answe
     Counts counts = schedule->counts;
     bool phased = schedule->phase_count > 1;
     if (figure == FIGURE_WAVEFRONTS && phased && guess == counts.worst)
-        return "You counted one phase only. ";
+        return "That is one phase only. ";
     if (figure == FIGURE_WAVEFRONTS && guess && guess == counts.conflicts)
-        return "You counted the replays only. ";
+        return "That is the replays only. ";
     if (figure == FIGURE_CONFLICTS && guess == counts.wavefronts)
-        return "You counted all the wavefronts. ";
+        return "That is all the wavefronts. ";
     if (figure == FIGURE_WORST && phased && guess == counts.wavefronts)
         return "N-way speaks of one phase, not of their sum. ";
     return "";
@@ -122,7 +121,7 @@ static void explain_request_figure(const Scene *scene, Figure figure, const Answ
     if (figure != FIGURE_IDEAL)
         append_queue(scene, phase, out);
     if (phase->ways == 1 && has_broadcast(schedule))
-        text_append(out, "Lanes that want one word share it. ");
+        text_append(out, "Lanes on one word go together. ");
     if (phase->ideal > 1)
         text_format(out, "A phase takes %d cycles here anyway. ", phase->ideal);
     if (schedule->rule.extra_pass && figure != FIGURE_IDEAL)
@@ -187,15 +186,17 @@ static void explain_meeting(const Scene *scene, int bank, LaneMask lanes, const 
 {
     const Schedule *schedule = scene->schedule;
     int stranger = guess ? lanes_first(*guess & ~lanes) : -1;
-    LaneMask missed = guess ? lanes & ~*guess : lanes & (lanes - 1);
+    LaneMask missed = guess ? lanes & ~*guess : lanes;
+    if (lanes_count(missed) > 1)
+        missed &= missed - 1; /* the first is too plain to teach anything */
     if (stranger >= 0 && !(schedule->active & lane_bit(stranger)))
         text_format(out, "Lane %d has no part in this request. ", stranger);
     else if (stranger >= 0 && !(answer_phase_of_bank(schedule, bank)->active & lane_bit(stranger)))
         text_format(out, "Lane %d is in another phase. ", stranger);
     else if (stranger >= 0)
         explain_bank_of_lane(scene, stranger, out);
-    if (missed || (!guess && lanes))
-        explain_bank_of_lane(scene, lanes_first(missed ? missed : lanes), out);
+    if (missed)
+        explain_bank_of_lane(scene, lanes_first(missed), out);
     if (schedule->rule.op.width > schedule->rule.bank_bytes)
         text_format(out, "Each lane goes on through %d banks.",
                     schedule->rule.op.width / schedule->rule.bank_bytes);

@@ -1,5 +1,6 @@
 #include "view/lesson_facts.h"
 
+#include "base/prose.h"
 #include "kernel/lexer.h"
 
 #include <inttypes.h>
@@ -49,7 +50,7 @@ static void draw_array(Sheet *sheet, size_t index)
     for (int i = 0; i < array->rank; i++)
         pen_format(&pen, ROLE_TEXT, "[%" PRIu32 "]", array->shape[i]);
     pen_format(&pen, ROLE_MUTED, ", %" PRIu32 " byte%s each, from bank %d", array->element_bytes,
-               array->element_bytes == 1 ? "" : "s",
+               prose_plural(array->element_bytes),
                rule_locate(&sheet->request->rule, sheet->model->placement.arrays[index].base).bank);
     if (!sheet->model->layouts[index].step_count)
         return;
@@ -102,33 +103,45 @@ static void draw_values(Sheet *sheet, bool of_request)
             text_format(&values, ", %s = %" PRId64, loop->name, loop->values[lane]);
     }
     if (values.length) {
+        const char *list = values.bytes + strlen(", ");
         Pen pen = labelled_row(sheet, "where");
-        pen_text(&pen, ROLE_TEXT, values.bytes + strlen(", "));
+        int rows = canvas_wrapped_height(sheet->canvas, pen.area.width, list);
+        pen.area.height += rect_cut_top(&sheet->room, rows - 1).height;
+        pen_wrap(&pen, ROLE_TEXT, list);
     }
     text_free(&values);
 }
 
-/* The elements of the first few lanes and of the last. */
-static void draw_lanes(Sheet *sheet)
+/* The elements of the first `shown` lanes and of the last. */
+static void describe_lanes(const Sheet *sheet, int shown, Text *out)
 {
     const TimelineRequest *request = sheet->request;
     LaneMask rest = request_active(&request->rule, request->request.addresses);
-    Pen pen = labelled_row(sheet, "lanes");
-    Text element = {0};
-    for (int shown = 0; rest; shown++) {
+    for (int seen = 0; rest; seen++) {
         int lane = lanes_first(rest);
         rest &= rest - 1;
-        if (shown == SAMPLE_LANES && rest)
-            pen_text(&pen, ROLE_MUTED, "…  ");
-        if (shown >= SAMPLE_LANES && rest)
+        if (seen == shown && rest)
+            text_append(out, "…  ");
+        if (seen >= shown && rest)
             continue;
-        text_clear(&element);
-        model_append_element(sheet->model, request->logical[lane], request->request.op.width,
-                             &element);
-        pen_format(&pen, ROLE_MUTED, "%d: ", lane);
-        pen_format(&pen, ROLE_TEXT, rest ? "%s  " : "%s", text_string(&element));
+        text_format(out, "%d → ", lane);
+        model_append_element(sheet->model, request->logical[lane], request->request.op.width, out);
+        text_append(out, rest ? "   " : "");
     }
-    text_free(&element);
+}
+
+static void draw_lanes(Sheet *sheet)
+{
+    Pen pen = labelled_row(sheet, "lanes");
+    Text lanes = {0};
+    for (int shown = SAMPLE_LANES; shown > 0; shown--) {
+        text_clear(&lanes);
+        describe_lanes(sheet, shown, &lanes);
+        if (canvas_text_width(sheet->canvas, text_string(&lanes)) <= pen_room(&pen))
+            break;
+    }
+    pen_text(&pen, ROLE_TEXT, text_string(&lanes));
+    text_free(&lanes);
 }
 
 static void draw_request(Sheet *sheet)
@@ -142,24 +155,33 @@ static void draw_request(Sheet *sheet)
     Pen pen = labelled_row(sheet, "request");
     pen_format(&pen, ROLE_TEXT, "%s ", op_name(site->op));
     pen_text(&pen, ROLE_ACCENT, site->text);
-    pen_format(&pen, ROLE_MUTED, ", %d byte%s a lane, %s %d", request->request.op.width,
-               request->request.op.width == 1 ? "" : "s", sheet->model->arch.words->warp,
-               request->warp);
+    pen = labelled_row(sheet, "");
+    pen_format(&pen, ROLE_MUTED, "by %s %d, %d byte%s a lane", sheet->model->arch.words->warp,
+               request->warp, request->request.op.width, prose_plural(request->request.op.width));
+    if (request->member_count > 1)
+        pen_format(&pen, ROLE_MUTED, ", merged from %d accesses", request->member_count);
     draw_values(sheet, true);
     draw_lanes(sheet);
 }
 
-static void draw_conditions(Pen *pen, const Scenario *scenario, const Site *site)
+/* After the access if they fit there, and else beneath it. */
+static void draw_conditions(Sheet *sheet, Pen pen, const Site *site)
 {
+    const Scenario *scenario = sheet->model->scenario;
+    Text text = {0};
     for (size_t i = 0; i < scenario->access_count; i++) {
         const ScenarioAccess *access = &scenario->accesses[i];
         if (access->element != site->span.source)
             continue;
         for (size_t loop = 0; loop < access->loops.count; loop++)
-            pen_format(pen, ROLE_TEXT, "  for (%s)", access->loops.items[loop]->text);
+            text_format(&text, "  for (%s)", access->loops.items[loop]->text);
         if (access->when)
-            pen_format(pen, ROLE_TEXT, "  if (%s)", access->when->text);
+            text_format(&text, "  if (%s)", access->when->text);
     }
+    if (canvas_text_width(sheet->canvas, text_string(&text)) > pen_room(&pen))
+        pen = labelled_row(sheet, "");
+    pen_text(&pen, ROLE_TEXT, text_string(&text));
+    text_free(&text);
 }
 
 static void draw_kernel_text(Sheet *sheet, const Source *kernel)
@@ -189,7 +211,7 @@ static void draw_code(Sheet *sheet, bool only_current)
         pen_format(&pen, ROLE_STRONG, "%zu ", i + 1);
         pen_format(&pen, ROLE_TEXT, "%s ", op_name(site->op));
         pen_text(&pen, ROLE_ACCENT, site->text);
-        draw_conditions(&pen, scenario, site);
+        draw_conditions(sheet, pen, site);
     }
     free(sites);
     if (scenario->kernel)
