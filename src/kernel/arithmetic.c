@@ -1,6 +1,7 @@
 #include "kernel/arithmetic.h"
 
 #include "base/vector.h"
+#include "kernel/bundler.h"
 #include "kernel/drift.h"
 #include "kernel/integer.h"
 #include "kernel/unknown.h"
@@ -275,12 +276,27 @@ static int64_t real_apply(Word op, const Type *type, double a, double b)
     }
 }
 
+/* A division calls a slow path, unless it is exact or the same in every thread and trip. */
+static bool division_branches(const Value *dividend, const Value *divisor)
+{
+    if (!dividend->unknown && !dividend->lanes && !divisor->unknown && !divisor->lanes)
+        return false;
+    if (divisor->unknown || divisor->form.base)
+        return true;
+    int exponent;
+    double number =
+        divisor->type->kind == TYPE_FLOATING ? bits_real(divisor->scalar) : (double)divisor->scalar;
+    return fabs(frexp(number, &exponent)) != 0.5;
+}
+
 static Value floating_binary(Machine *m, Word op, Value a, Value b, Node *node)
 {
     const Type *common = type_common(&m->types, a.type, b.type);
     const Type *type = word_is_comparison(op) ? machine_scalar(m, SCALAR_BOOL) : common;
     if (op > W_SLASH)
         machine_fail(m, node, "%s takes integers, not %s", word_spelling(op), common->name);
+    if (op == W_SLASH && m->any_active && division_branches(&a, &b))
+        bundler_branch(m->bundler);
     if (a.unknown || b.unknown || common->scalar < SCALAR_FLOAT) {
         uint32_t origin = a.unknown ? a.unknown : b.unknown;
         if (!origin || m->origins.items[origin].plausible)

@@ -296,6 +296,15 @@ static const Builtin *find_builtin(Machine *m, const Name *name)
     return NULL;
 }
 
+/* nvcc builds these from a quick path and a slow one, and merges nothing across the branch. */
+static bool has_slow_path(const Builtin *builtin, const Name *name)
+{
+    return (builtin->function == opaque_result || builtin->function == real_function) &&
+           is_listed("sqrt sqrtf rsqrt sin sinf cos cosf tan tanf sincos sincosf atan2 atan2f "
+                     "hypot hypotf fmod fmodf",
+                     name);
+}
+
 bool builtin_call(Machine *m, const Call *call, Operand *result)
 {
     Name *name = call->name->name;
@@ -307,6 +316,8 @@ bool builtin_call(Machine *m, const Call *call, Operand *result)
         return false;
     if (call->count >= builtin->least_arguments && call->count <= builtin->most_arguments) {
         *result = builtin->function(m, call, builtin->variant);
+        if (m->any_active && has_slow_path(builtin, name))
+            bundler_branch(m->bundler);
         return true;
     }
     if (m->unit->dialect == DIALECT_SCENARIO)

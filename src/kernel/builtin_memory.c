@@ -79,7 +79,7 @@ Operand builtin_atomic(Machine *m, const Call *call, int variant)
         operands[i - 1] = value_convert(m, builtin_argument(m, call, i), type);
     if (!place_is_shared(&place) || !m->any_active) {
         if (m->any_active)
-            bundler_global_write(m->bundler);
+            bundler_global_access(m->bundler, m->region);
         return place_unknown(m, type, unknown_result_of(m, call->node), call->node);
     }
     if (type->size < 2 || type->size > 16 || type->size != type->align) {

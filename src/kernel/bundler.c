@@ -8,7 +8,10 @@ enum { MOST_OPEN = 48 };
 
 typedef struct {
     Execution first;
-    bool sealed; /* takes no more members, but what it stored is still in registers */
+    bool sealed;   /* takes no more members, but what it moved is still in registers */
+    bool observed; /* a load may have read what it stored */
+    uint64_t trip; /* in which it was opened */
+    bool spans_trips;
     size_t count;
     LogicalAddress addresses[LIMIT_BLOCK_THREADS];
     BundleMember members[BUNDLE_MAX_MEMBERS];
@@ -18,7 +21,7 @@ typedef struct {
 struct Bundler {
     const TraceSink *sink;
     int thread_count;
-    uint64_t next_step;
+    uint64_t next_step, trip;
     OpenBundle *open[MOST_OPEN]; /* oldest first; those past open_count are spare */
     size_t open_count;
 };
@@ -72,15 +75,41 @@ void bundler_barrier(Bundler *bundler)
         close_bundle(bundler, 0);
 }
 
-void bundler_global_read(Bundler *bundler)
+void bundler_branch(Bundler *bundler)
 {
     for (size_t i = 0; i < bundler->open_count; i++)
         bundler->open[i]->sealed = true;
 }
 
-void bundler_global_write(Bundler *bundler)
+static bool holds_stores(const OpenBundle *bundle)
 {
-    bundler_global_read(bundler);
+    return bundle->first.op.kind == OP_STORE;
+}
+
+void bundler_global_access(Bundler *bundler, Region region)
+{
+    for (size_t i = 0; i < bundler->open_count; i++) {
+        OpenBundle *bundle = bundler->open[i];
+        bundle->sealed |= holds_stores(bundle) && !region_equal(bundle->first.region, region);
+    }
+}
+
+void bundler_trip(Bundler *bundler)
+{
+    bundler->trip++;
+}
+
+/* Those trips run alone, so their counter is only as aligned as its step. */
+void bundler_leftover_trips(Bundler *bundler, uint64_t trips, uint32_t unroll)
+{
+    for (size_t i = 0; i < bundler->open_count; i++) {
+        OpenBundle *bundle = bundler->open[i];
+        Form *form = &bundle->first.form;
+        if (!bundle->spans_trips || bundler->trip - bundle->trip >= trips)
+            continue;
+        form->uniform_align = (uint8_t)MAX(form->uniform_align - __builtin_ctz(unroll), 0);
+        form->align = MIN(form->align, form->uniform_align);
+    }
 }
 
 static bool may_share_buffer(const Execution *a, const Execution *b)
@@ -88,21 +117,26 @@ static bool may_share_buffer(const Execution *a, const Execution *b)
     return a->buffer == b->buffer || a->buffer == BUNDLER_ANY_BUFFER;
 }
 
-/* Whether the same threads access addresses a constant, `delta`, from the bundle's own. */
-static bool runs_beside(const Bundler *bundler, const OpenBundle *bundle, const Execution *next,
-                        int32_t *delta)
+/* Whether a compiler knows that it lies a constant, `delta`, from the bundle's own address. */
+static bool lies_beside(const OpenBundle *bundle, const Execution *next, int32_t *delta)
 {
     const Execution *first = &bundle->first;
-    if (next->fixed || first->form.base != next->form.base || first->region != next->region ||
-        first->op.width != next->op.width)
-        return false;
-    uint32_t distance = (uint32_t)((uint64_t)next->form.offset - (uint64_t)first->form.offset);
-    uint32_t differs = 0;
+    *delta = (int32_t)(uint32_t)((uint64_t)next->form.offset - (uint64_t)first->form.offset);
+    return !next->fixed && first->form.base == next->form.base &&
+           first->op.width == next->op.width && region_encloses(first->region, next->region);
+}
+
+/* Forms are a model, so the threads have the last word: each that is active now must have been in
+ * the bundle, `delta` away. */
+static bool threads_agree(const Bundler *bundler, const OpenBundle *bundle, const Execution *next,
+                          int32_t delta, bool all_of_them)
+{
+    uint32_t differs = 0, excused = all_of_them ? 0 : LOGICAL_IDLE;
     for (int i = 0; i < bundler->thread_count; i++) {
-        LogicalAddress address = bundle->addresses[i];
-        differs |= next->addresses[i] ^ (address + (address == LOGICAL_IDLE ? 0 : distance));
+        LogicalAddress address = bundle->addresses[i], own = next->addresses[i];
+        differs |= (own ^ (address + (address == LOGICAL_IDLE ? 0 : (uint32_t)delta))) &
+                   ~(own == LOGICAL_IDLE ? excused : 0);
     }
-    *delta = (int32_t)distance;
     return !differs;
 }
 
@@ -124,9 +158,93 @@ static OpenBundle *open_bundle(Bundler *bundler, const Execution *first)
            (size_t)bundler->thread_count * sizeof(LogicalAddress));
     bundle->first = *first;
     bundle->first.addresses = bundle->addresses;
-    bundle->sealed = false;
+    bundle->sealed = bundle->observed = bundle->spans_trips = false;
+    bundle->trip = bundler->trip;
     bundle->count = 0;
     return bundle;
+}
+
+/* Whether the load's value is still in a register. */
+static bool is_at_hand(const Bundler *bundler, const Execution *load)
+{
+    for (size_t i = bundler->open_count; i-- > 0;) {
+        OpenBundle *bundle = bundler->open[i];
+        int32_t delta;
+        if (load->buffer == bundle->first.buffer && lies_beside(bundle, load, &delta) &&
+            last_member_at(bundle, delta) && threads_agree(bundler, bundle, load, delta, false))
+            return true;
+    }
+    return false;
+}
+
+/* Loads pass each other, but no store passes a load. */
+static void pass_load(Bundler *bundler, const Execution *load)
+{
+    for (size_t i = 0; i < bundler->open_count; i++) {
+        OpenBundle *bundle = bundler->open[i];
+        int32_t delta;
+        if (!holds_stores(bundle))
+            continue;
+        bundle->sealed = true;
+        bundle->observed |= may_share_buffer(load, &bundle->first) &&
+                            (!lies_beside(bundle, load, &delta) || last_member_at(bundle, delta));
+    }
+}
+
+/* Nothing merges across a write, even to another array. What it may overwrite is forgotten, and a
+ * store that it surely overwrites is dropped. */
+static void pass_write(Bundler *bundler, const Execution *write, const OpenBundle *home)
+{
+    for (size_t i = 0; i < bundler->open_count; i++) {
+        OpenBundle *bundle = bundler->open[i];
+        int32_t delta;
+        bundle->sealed |= bundle != home;
+        if (!may_share_buffer(write, &bundle->first))
+            continue;
+        if (!lies_beside(bundle, write, &delta) ||
+            !region_equal(bundle->first.region, write->region)) {
+            close_bundle(bundler, i--);
+            continue;
+        }
+        BundleMember *same = holds_stores(bundle) ? last_member_at(bundle, delta) : NULL;
+        if (same && !same->redundant && !bundle->observed &&
+            (bundle == home || threads_agree(bundler, bundle, write, delta, true)))
+            same->redundant = true;
+    }
+}
+
+static OpenBundle *find_home(const Bundler *bundler, const Execution *next, int32_t *delta)
+{
+    for (size_t i = bundler->open_count; i-- > 0;) {
+        OpenBundle *bundle = bundler->open[i];
+        if (!bundle->sealed && bundle->count < BUNDLE_MAX_MEMBERS &&
+            bundle->first.op.kind == next->op.kind && bundle->first.buffer == next->buffer &&
+            lies_beside(bundle, next, delta) && region_equal(bundle->first.region, next->region) &&
+            threads_agree(bundler, bundle, next, *delta, true))
+            return bundle;
+    }
+    *delta = 0;
+    return NULL;
+}
+
+static bool is_one_address(const Bundler *bundler, const OpenBundle *bundle)
+{
+    LogicalAddress lowest = LOGICAL_IDLE, above = 0;
+    for (int i = 0; i < bundler->thread_count; i++) {
+        lowest = MIN(lowest, bundle->addresses[i]);
+        above = MAX(above, bundle->addresses[i] + 1);
+    }
+    return above == lowest + 1;
+}
+
+/* An unrolled loop gives each thread a pointer to the middle of what a pass touches. When that is
+ * 16 bytes, the pointer is known to be aligned only to 8. */
+static void span_trips(const Bundler *bundler, OpenBundle *bundle)
+{
+    Form *form = &bundle->first.form;
+    bundle->spans_trips = true;
+    if (form->align == 4 && form->uniform_align == 4 && !is_one_address(bundler, bundle))
+        form->align = 3;
 }
 
 void bundler_add(Bundler *bundler, const Execution *execution, const LoopValue *loops,
@@ -135,36 +253,21 @@ void bundler_add(Bundler *bundler, const Execution *execution, const LoopValue *
     uint64_t step = bundler->next_step++;
     if (bundler->sink && bundler->sink->step)
         bundler->sink->step(bundler->sink->context, step, loops, loop_count);
-    bool writes = op_class(execution->op) != OP_CLASS_LOAD;
     BundleMember member = {.site = execution->site};
-    OpenBundle *home = NULL;
-    for (size_t i = 0; i < bundler->open_count; i++) {
-        OpenBundle *bundle = bundler->open[i];
-        bool is_store = bundle->first.op.kind == OP_STORE;
-        int32_t delta;
-        if (!may_share_buffer(execution, &bundle->first))
-            continue;
-        if (!runs_beside(bundler, bundle, execution, &delta)) {
-            /* It may touch the same bytes, so nothing moves across it. */
-            bundle->sealed |= is_store;
-            if (writes)
-                close_bundle(bundler, i--);
-            continue;
-        }
-        BundleMember *same = last_member_at(bundle, delta);
-        member.redundant |= same && !writes;
-        if (is_store != writes || bundle->sealed || bundle->count == BUNDLE_MAX_MEMBERS)
-            continue;
-        if (same && writes)
-            same->redundant = true;
-        home = bundle;
-        member.delta = delta;
-    }
+    OpenBundle *home = find_home(bundler, execution, &member.delta);
+    if (op_class(execution->op) != OP_CLASS_LOAD)
+        pass_write(bundler, execution, home);
+    else if (is_at_hand(bundler, execution))
+        member.redundant = true;
+    else
+        pass_load(bundler, execution);
     if (execution->fixed) {
         emit(bundler, execution, &member, &step, 1);
         return;
     }
     home = home ? home : open_bundle(bundler, execution);
+    if (home->trip != bundler->trip && !home->spans_trips && member.delta && !member.redundant)
+        span_trips(bundler, home);
     home->steps[home->count] = step;
     home->members[home->count++] = member;
 }

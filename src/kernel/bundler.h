@@ -3,6 +3,7 @@
 #define KERNEL_BUNDLER_H
 
 #include "kernel/form.h"
+#include "kernel/region.h"
 #include "kernel/trace.h"
 
 typedef struct Bundler Bundler;
@@ -15,9 +16,9 @@ typedef struct {
     uint32_t site;
     int buffer; /* or BUNDLER_ANY_BUFFER */
     const LogicalAddress *addresses;
-    Form form;       /* of the address */
-    uint64_t region; /* accesses in different basic blocks stay apart */
-    bool fixed;      /* volatile, atomic or inline PTX: the compiler leaves it alone */
+    Form form;     /* of the address */
+    Region region; /* accesses in different basic blocks stay apart */
+    bool fixed;    /* volatile, atomic or inline PTX: the compiler leaves it alone */
 } Execution;
 
 Bundler *bundler_new(void);
@@ -28,7 +29,14 @@ void bundler_add(Bundler *bundler, const Execution *execution, const LoopValue *
                  size_t loop_count);
 /* No access moves across a barrier. Also ends a run. */
 void bundler_barrier(Bundler *bundler);
-void bundler_global_read(Bundler *bundler);
-void bundler_global_write(Bundler *bundler);
+/* Nothing merges across a branch, but what is in registers stays there. */
+void bundler_branch(Bundler *bundler);
+/* One under a guard comes between the stores around it. */
+void bundler_global_access(Bundler *bundler, Region region);
+
+/* For a loop of unknown length that is unrolled `unroll` times: the start of each trip, and after
+ * the loop, how many trips at its end filled no pass. */
+void bundler_trip(Bundler *bundler);
+void bundler_leftover_trips(Bundler *bundler, uint64_t trips, uint32_t unroll);
 
 #endif

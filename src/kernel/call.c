@@ -151,7 +151,7 @@ static Operand invoke(Machine *m, const Call *call, Choice *choice, const Value 
     Object *result = object_new(m, machine_scalar(m, SCALAR_OPAQUE));
     Mark mark = machine_mark(m);
     Mask active = m->mask;
-    uint64_t region = m->region;
+    Region region = m->region;
     int guessing = m->guessing;
     Frame *frame = scope_push_frame(m, call->node, function->space, choice->owner);
     frame->function = function;
@@ -174,7 +174,7 @@ static Operand invoke(Machine *m, const Call *call, Choice *choice, const Value 
     scope_pop_frame(m);
     machine_release(m, mark);
     machine_set_mask(m, &active);
-    bool diverged = m->region != region;
+    bool diverged = !region_equal(m->region, region);
     m->region = region;
     m->guessing = guessing;
     Frame finished = *frame;

@@ -68,9 +68,9 @@ static Mask test_logical(Machine *m, Node *node, Test *test, int wanted)
         note_assumption(m, node->a, is_and ? USE_GUARD_TAKEN : USE_GUARD_SKIPPED, test->origin);
     if (!mask_any(&undecided))
         return left;
-    uint64_t region = m->region;
+    Region region = m->region;
     int guessing = m->guessing;
-    m->region = test->at_run_time ? ++m->serial : region;
+    m->region = test->at_run_time ? region_within(region, ++m->serial) : region;
     m->guessing += test->origin != 0;
     machine_set_mask(m, &undecided);
     Mask right = test_part(m, node->b, test, wanted);
@@ -137,9 +137,9 @@ Value condition_logical(Machine *m, Node *node)
 static Operand evaluate_arm(Machine *m, Node *arm, const Mask *threads, const Test *test)
 {
     Mask active = m->mask;
-    uint64_t region = m->region;
+    Region region = m->region;
     int guessing = m->guessing;
-    m->region = test->at_run_time ? ++m->serial : region;
+    m->region = test->at_run_time ? region_within(region, ++m->serial) : region;
     m->guessing += test->origin != 0;
     machine_set_mask(m, threads);
     Operand operand = evaluate(m, arm);

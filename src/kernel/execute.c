@@ -71,7 +71,7 @@ static Mask execute_branch(Machine *m, Node *branch, const Mask *threads, bool a
         return *threads;
     machine_set_mask(m, threads);
     if (at_run_time)
-        m->region = ++m->serial;
+        m->region = region_within(m->region, ++m->serial);
     execute_scoped(m, branch);
     return m->mask;
 }
@@ -87,13 +87,15 @@ static void execute_if(Machine *m, Node *node)
     if (test.origin || test.tangled)
         weigh_branch(m, node, node->a, &test,
                      effects_touch_shared(m, node->b) || effects_touch_shared(m, node->c));
-    uint64_t region = m->region;
+    Region region = m->region;
     Mask failing = m->mask;
     mask_subtract(&failing, &test.passing);
     m->guessing += guessed;
     Mask going_on = execute_branch(m, node->b, &test.passing, test.at_run_time);
     if (test.at_run_time && node->c && mask_any(&test.passing))
         effects_settle(m, node->b, 0, 0);
+    if (test.at_run_time)
+        m->region = region;
     failing = execute_branch(m, node->c, &failing, test.at_run_time);
     mask_unite(&going_on, &failing);
     machine_set_mask(m, &going_on);
@@ -101,7 +103,7 @@ static void execute_if(Machine *m, Node *node)
     if (!test.at_run_time)
         return;
     /* What follows a branch that may jump is guarded by it too. */
-    m->region = jumps_of(m, node) ? ++m->serial : region;
+    m->region = jumps_of(m, node) ? region_within(region, ++m->serial) : region;
     m->guessing -= guessed && !jumps_of(m, node);
     effects_settle(m, node, test.origin, test.tangled);
 }
@@ -138,7 +140,7 @@ static void execute_switch(Machine *m, Node *node)
 {
     Mark mark = machine_mark(m);
     Value value = value_copy(m, evaluate_value(m, node->a));
-    uint64_t region = m->region;
+    Region region = m->region;
     if (value.unknown && effects_touch_shared(m, node))
         note_assumption(m, node->a, USE_FIRST_CASE, value.unknown);
     Mask waiting = m->mask, unmatched = threads_of_no_case(m, node, &value), running = {0};
@@ -152,7 +154,7 @@ static void execute_switch(Machine *m, Node *node)
                 statement->a ? threads_of_case(m, statement, &value, &waiting) : unmatched;
             mask_subtract(&waiting, &joining);
             mask_unite(&running, &joining);
-            m->region = value.form.base ? ++m->serial : m->region;
+            m->region = value.form.base ? region_within(region, ++m->serial) : m->region;
         } else if (mask_any(&running) || statement->kind == NODE_SEQUENCE) {
             machine_set_mask(m, &running);
             execute(m, statement);

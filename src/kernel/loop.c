@@ -1,3 +1,4 @@
+#include "kernel/bundler.h"
 #include "kernel/condition.h"
 #include "kernel/declare.h"
 #include "kernel/drift.h"
@@ -9,7 +10,7 @@
 #include "kernel/scope.h"
 #include "kernel/unknown.h"
 
-enum { MOST_CARRIED = 24 };
+enum { MOST_CARRIED = 24, USUAL_UNROLLING = 4, MOST_UNROLLED_TOKENS = 250 };
 
 /* A variable that a loop changes, and what a compiler still knows of it at the top of the body. */
 typedef struct {
@@ -21,7 +22,9 @@ typedef struct {
     Node *node;
     Jumps jumps;
     Mask finished;
-    bool rolled; /* so its counters are no constants */
+    bool rolled;         /* so its counters are no constants */
+    uint32_t unroll;     /* the trips in one pass through its rolled code */
+    bool unknown_length; /* so the trips that fill no pass are run one by one */
     Carried carried[MOST_CARRIED];
     size_t carried_count;
     uint32_t origin; /* of an unknown bound */
@@ -87,7 +90,7 @@ static int step_alignment(Machine *m, const Change *change, const Type *type)
 static void carry_changes(Machine *m, Loop *loop, Node *part)
 {
     const Effects *effects = part ? effects_of(m, part) : NULL;
-    int unrolling = loop->node->unroll ? __builtin_ctz(loop->node->unroll) : 0;
+    int unrolling = __builtin_ctz(loop->unroll);
     for (size_t i = 0; effects && i < effects->change_count && loop->carried_count < MOST_CARRIED;
          i++) {
         const Change *change = &effects->changes[i];
@@ -102,10 +105,28 @@ static void carry_changes(Machine *m, Loop *loop, Node *part)
     }
 }
 
+/* nvcc unrolls a small loop four times even when it cannot count the trips. */
+static uint32_t choose_unrolling(Machine *m, Node *node)
+{
+    if (node->unroll)
+        return node->unroll;
+    const Node *body = node->d;
+    if (!body || body->end_token - body->first_token > MOST_UNROLLED_TOKENS ||
+        effects_of(m, node->d)->jumps & ~JUMPS_CONTINUE)
+        return 1;
+    int inner_loops = 0;
+    for (uint32_t at = body->first_token; at < body->end_token; at++) {
+        Word word = m->unit->tokens.items[at].name->word;
+        inner_loops += word == W_FOR || word == W_WHILE;
+    }
+    return inner_loops > 1 ? 1 : USUAL_UNROLLING;
+}
+
 static void keep_rolled(Machine *m, Loop *loop)
 {
     loop->rolled = true;
-    m->region = ++m->serial;
+    loop->unroll = choose_unrolling(m, loop->node);
+    m->region = region_apart(++m->serial);
     carry_changes(m, loop, loop->node->c);
     carry_changes(m, loop, loop->node->d);
     carry_changes(m, loop, loop->node->b);
@@ -146,6 +167,10 @@ static void test_bound(Machine *m, Loop *loop)
         drift_pin(m, test.tangled);
     else
         loop->tangled |= test.tangled;
+    if (test.at_run_time && (!loop->rolled || !loop->jumps.trips)) {
+        loop->unknown_length = true;
+        bundler_branch(m->bundler);
+    }
     if (test.at_run_time && !loop->rolled)
         keep_rolled(m, loop);
     Mask leaving = m->mask;
@@ -168,8 +193,10 @@ static void run_trips(Machine *m, Loop *loop)
             test_bound(m, loop);
         if (!m->any_active)
             return;
-        if (loop->rolled && jumps->trips % MAX(node->unroll, 1U) == 0)
+        if (loop->rolled && jumps->trips % loop->unroll == 0)
             forget_carried(m, loop);
+        if (loop->unknown_length && loop->unroll > 1)
+            bundler_trip(m->bundler);
         execute_scoped(m, node->d);
         if (mask_any(&jumps->continued)) {
             mask_unite(&jumps->continued, &m->mask);
@@ -188,7 +215,7 @@ static void run_trips(Machine *m, Loop *loop)
 void execute_loop(Machine *m, Node *node)
 {
     Mark mark = machine_mark(m);
-    uint64_t region = m->region;
+    Region region = m->region;
     int counter_count = m->counter_count;
     if (node->a)
         start_loop(m, node, node->a);
@@ -200,6 +227,8 @@ void execute_loop(Machine *m, Node *node)
     if (node->unroll)
         keep_rolled(m, &loop);
     run_trips(m, &loop);
+    if (loop.unknown_length)
+        bundler_leftover_trips(m->bundler, loop.jumps.trips % loop.unroll, loop.unroll);
     m->loop_depth--;
     m->jumps = loop.jumps.outer;
     m->counter_count = counter_count;
@@ -209,7 +238,7 @@ void execute_loop(Machine *m, Node *node)
     machine_set_mask(m, &loop.finished);
     machine_release(m, mark);
     uint32_t origin = unknown_either(m, loop.origin, loop.jumps.skipped_any);
-    if (m->region != region || origin || loop.tangled)
+    if (!region_equal(m->region, region) || origin || loop.tangled)
         effects_settle(m, node, origin, loop.tangled);
     if (!effects_of(m, node)->jumps)
         m->region = region;

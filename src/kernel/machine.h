@@ -4,6 +4,7 @@
 #define KERNEL_MACHINE_H
 
 #include "kernel/mask.h"
+#include "kernel/region.h"
 #include "kernel/unit.h"
 #include "kernel/value.h"
 
@@ -99,8 +100,8 @@ typedef struct Machine {
     VEC(Origin) origins;
     int guessing; /* above 0, some active threads may be active by assumption only */
     uint64_t serial;
-    uint64_t region; /* stands for the compiler's basic block */
-    bool on_host;    /* host code is being searched for a launch */
+    Region region;
+    bool on_host; /* host code is being searched for a launch */
     bool in_constant;
 
     uint64_t steps, step_limit, next_check;

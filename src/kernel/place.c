@@ -59,7 +59,7 @@ static Space request(Machine *m, const Operand *place, OpKind kind)
         shared_requests(m, place, kind);
         machine_set_mask(m, &active);
     } else if (space == SPACE_GLOBAL && m->any_active) {
-        (kind == OP_LOAD ? bundler_global_read : bundler_global_write)(m->bundler);
+        bundler_global_access(m->bundler, m->region);
     } else {
         machine_check_overrun(m, &place->overrun);
     }

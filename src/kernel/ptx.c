@@ -250,7 +250,7 @@ static void access_memory(Assembly *assembly, const Instruction *instruction, Op
     Operand place = read_address(assembly, instruction->operands[has_result]);
     Value result = unknown_register(assembly);
     if (!has(instruction, "shared") && !place.value.from_shared && !op.matrices) {
-        bundler_global_write(m->bundler);
+        bundler_global_access(m->bundler, m->region);
     } else if (!place.value.from_shared || !op.width) {
         note_not_understood(m, assembly->statement,
                             op.width ? "its address was not traced to a shared array"

@@ -1,0 +1,40 @@
+/* Stands for one of the compiler's basic blocks. All zeros is a kernel's first. */
+#ifndef KERNEL_REGION_H
+#define KERNEL_REGION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { REGION_DEPTH = 4 };
+
+typedef struct {
+    uint64_t ids[REGION_DEPTH]; /* its own, then the nearest of those that lead to it */
+} Region;
+
+/* A branch of `outer`. `serial` tells it from every other region. */
+static inline Region region_within(Region outer, uint64_t serial)
+{
+    return (Region){{serial, outer.ids[0], outer.ids[1], outer.ids[2]}};
+}
+
+/* A loop's body is also entered from its own end, so nothing surely comes just before it. */
+static inline Region region_apart(uint64_t serial)
+{
+    return (Region){{serial, serial, serial, serial}};
+}
+
+static inline bool region_equal(Region a, Region b)
+{
+    return a.ids[0] == b.ids[0];
+}
+
+/* Whether `inner` is reached only through `outer`, or is it. */
+static inline bool region_encloses(Region outer, Region inner)
+{
+    for (int i = 0; i < REGION_DEPTH; i++)
+        if (inner.ids[i] == outer.ids[0])
+            return true;
+    return false;
+}
+
+#endif
