@@ -291,9 +291,10 @@ static void draw(const Panel *panel, const App *app, Canvas *canvas, Rect area)
     const Form *form = (const Form *)panel;
     int count = (int)form->fields.count, label_width = 0;
     Rect inside = canvas_box(canvas, area, "Edit");
-    Pen pen = pen_at(canvas, rect_cut_bottom(&inside, inside.height > 1));
+    int rows = form->complaint ? canvas_wrapped_height(canvas, inside.width, form->complaint) : 1;
+    Pen pen = pen_at(canvas, rect_cut_bottom(&inside, MIN(rows, inside.height - 1)));
     if (form->complaint)
-        pen_text(&pen, ROLE_BAD, form->complaint);
+        pen_wrap(&pen, ROLE_BAD, form->complaint);
     else
         pen_format(&pen, ROLE_MUTED, "Field %d of %d. The picture follows; no file is changed.",
                    form->current + 1, count);

@@ -51,6 +51,7 @@ void draw_bank_numbers(const Scene *scene, BankColumns columns, bool coloured, C
                        Rect row)
 {
     int end = columns.first + columns.count;
+    int words = MAX(1, scene->schedule->phases[0].bytes / scene->schedule->rule.bank_bytes);
     int stride = columns.widths || columns.cell_width == 1 ? 8 : columns.cell_width == 2 ? 2 : 1;
     for (int bank = columns.first; bank < end; bank++) {
         Rect cell = bank_cells(columns, bank, 1, row);
@@ -61,7 +62,7 @@ void draw_bank_numbers(const Scene *scene, BankColumns columns, bool coloured, C
     for (int pass = 0; pass < 4; pass++) {
         for (int bank = columns.first; bank < end; bank++) {
             bool wanted = pass == 0   ? scene_picks_bank(scene, bank)
-                          : pass == 1 ? has_conflict(scene, bank)
+                          : pass == 1 ? has_conflict(scene, bank) && bank % words == 0
                           : pass == 2 ? columns.widths && columns.widths[bank] > 1
                                       : bank % stride == 0;
             if (wanted)
@@ -78,6 +79,8 @@ static void draw_row_name(const Scene *scene, const GridShape *shape, int index,
     bool current = index == scene->served - 1;
     bool is_replay = wavefront->kind == WAVEFRONT_REPLAY || wavefront->kind == WAVEFRONT_EXTRA;
     Role role = current ? ROLE_STRONG : index < scene->served ? ROLE_TEXT : ROLE_MUTED;
+    bool has_rule_in_sight =
+        shape->phase_rules && regions_grid_line(scene, shape, index) > shape->first_line;
     canvas_target(canvas, gutter, TARGET_WAVEFRONT, index + 1);
     Pen pen = pen_at(canvas, gutter);
     pen_text(&pen, ROLE_ACCENT,
@@ -89,7 +92,7 @@ static void draw_row_name(const Scene *scene, const GridShape *shape, int index,
             pen_text(&pen, index < scene->served ? ROLE_BAD : ROLE_MUTED, "  replay");
         else if (index == 0 && scene->schedule->phase_count == 1)
             pen_text(&pen, role, " wavefront");
-        else if (index == phase->first_wavefront && !shape->phase_rules)
+        else if (index == phase->first_wavefront && !has_rule_in_sight)
             pen_format(&pen, index < scene->served ? ROLE_ACCENT : ROLE_TEXT, " phase %d",
                        wavefront->phase + 1);
     }
@@ -122,21 +125,22 @@ static void draw_empty_cells(const Scene *scene, BankColumns columns, int index,
             canvas_fill(canvas, cell, ROLE_SELECTED);
         canvas_target(canvas, cell, TARGET_BANK, bank);
         if (index < scene->served || bank == scene->bank)
-            scene_draw_label(canvas, rect_row(cell, 0), ROLE_FAINT, "·");
+            scene_draw_label(canvas, rect_row(cell, (cell.height - 1) / 2), ROLE_FAINT, "·");
     }
 }
 
-static void draw_tile(const Scene *scene, const Service *service, Rect cell, bool alternate,
-                      Canvas *canvas)
+static void draw_tile(const Scene *scene, const GridShape *shape, const Service *service, Rect cell,
+                      bool alternate, Canvas *canvas)
 {
     Mark mark = scene_service_mark(scene, service);
     LaneMask picked = scene_picked_lanes(scene) & service->lanes;
     LaneMask named = picked && scene->lane != NO_PICK ? picked : service->lanes;
     int lane = lanes_first(named);
+    int label_width = shape->cell_width == 1 && cell.width < 3 ? 1 : cell.width;
     scene_draw_tile(canvas, cell, mark, alternate, picked,
-                    scene_lanes_label(named, mark, cell.width).text);
-    if (cell.height > 1)
-        scene_draw_label(canvas, rect_row(cell, 1), ROLE_TEXT,
+                    scene_lanes_label(named, mark, label_width).text);
+    if (shape->names_elements)
+        scene_draw_label(canvas, rect_row(cell, shape->row_height - 1), ROLE_TEXT,
                          scene_element_label(scene, scene->request->logical[lane],
                                              scene->schedule->rule.op.width, cell.width - 1)
                              .text);
@@ -144,8 +148,8 @@ static void draw_tile(const Scene *scene, const Service *service, Rect cell, boo
 }
 
 /* A lane wider than a word is one tile across its banks. */
-static void draw_services(const Scene *scene, BankColumns columns, int index, Canvas *canvas,
-                          Rect row)
+static void draw_services(const Scene *scene, const GridShape *shape, BankColumns columns,
+                          int index, Canvas *canvas, Rect row)
 {
     const Wavefront *wavefront = &scene->schedule->wavefronts[index];
     const Service *services = &scene->schedule->services[wavefront->first_service];
@@ -165,7 +169,7 @@ static void draw_services(const Scene *scene, BankColumns columns, int index, Ca
         bool next_is_free = i + run == wavefront->service_count || service[run].bank > previous_end;
         if (cell.width == 2 && lanes_count(service->lanes) >= 10 && next_is_free)
             cell = rect_intersection((Rect){cell.x, cell.y, 3, cell.height}, row);
-        draw_tile(scene, service, cell, alternate, canvas);
+        draw_tile(scene, shape, service, cell, alternate, canvas);
     }
 }
 
@@ -173,9 +177,10 @@ static void draw_wavefront(const Scene *scene, const GridShape *shape, BankColum
                            int index, Canvas *canvas, Rect row)
 {
     WavefrontKind kind = scene->schedule->wavefronts[index].kind;
-    draw_row_name(scene, shape, index, canvas, rect_row(rect_cut_left(&row, shape->gutter), 0));
+    Rect gutter = rect_cut_left(&row, shape->gutter);
+    draw_row_name(scene, shape, index, canvas, rect_row(gutter, (gutter.height - 1) / 2));
     draw_empty_cells(scene, columns, index, canvas, row);
-    draw_services(scene, columns, index, canvas, row);
+    draw_services(scene, shape, columns, index, canvas, row);
     if (kind == WAVEFRONT_IDLE || kind == WAVEFRONT_EXTRA) {
         Pen pen = pen_at(canvas, row);
         pen_text(&pen, ROLE_MUTED,

@@ -43,6 +43,8 @@ static void draw_wanted_words(const Scene *scene, LaneMask lanes, bool alternate
     LaneMask picked = scene_picked_lanes(scene) & lanes;
     LaneMask named = picked && scene->lane != NO_PICK ? picked : lanes;
     Mark mark = scene_lane_mark(scene, lanes_first(named));
+    if (mark == MARK_LATER) /* its shade is that of the rows */
+        mark = MARK_WAITING;
     Label label = scene_lanes_label(named, mark, cell.width);
     /* Without shades, numbers side by side would run together. */
     if (canvas->plain && cell.width == 2 && alternate)

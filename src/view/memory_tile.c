@@ -95,7 +95,7 @@ static void number_banks(const Scene *scene, const Tile *tile, uint32_t first, i
             bool marked = lanes_of_element(scene, tile, element) != 0;
             bool repeats = i > 0 && bank_of_element(scene, tile, element - 1) == bank;
             bool regular = (bank % 4 == 0 || tile->cell_width >= 3) && !repeats;
-            if (pass == 0 ? !marked : marked || !regular)
+            if (pass == 0 ? !marked || tile->cell_width == 1 : marked || !regular)
                 continue;
             char label[16];
             int width = snprintf(label, sizeof label, "%d", bank);

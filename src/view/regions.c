@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_CELL_WIDTH = 16, MOST_BUSY_WIDTH = 8, LEAST_LINES_FOR_RULES = 5 };
+enum { MOST_CELL_WIDTH = 16, MOST_BUSY_WIDTH = 8, TALL_BODY = 28, LEAST_LINES_FOR_RULES = 5 };
 
 ScreenRegions regions_of_screen(Rect screen)
 {
@@ -40,6 +40,13 @@ ViewRegions regions_of_view(Rect body, ViewWishes wishes)
     regions.accesses = rect_cut_top(&body, accesses);
     rect_cut_top(&body, accesses && gap);
     regions.request = rect_cut_top(&body, 1);
+    if (body.height >= TALL_BODY) { /* beneath a short picture, the words would be far from it */
+        regions.explanation = rect_cut_top(&body, explanation);
+        regions.lanes = rect_cut_top(&body, lanes);
+        regions.legend = rect_cut_top(&body, legend);
+        regions.picture = rect_inset(body, 0, 1);
+        return regions;
+    }
     regions.explanation = rect_cut_bottom(&body, explanation);
     rect_cut_bottom(&body, gap);
     regions.legend = rect_cut_bottom(&body, legend);
@@ -175,6 +182,11 @@ static void choose_rows(GridShape *shape, const Scene *scene, GridRoom room)
         !elements_fit(scene, shape->squeezed ? shape->widths[scene->schedule->services[0].bank]
                                              : shape->cell_width))
         shape->row_height = 1;
+    shape->names_elements = shape->row_height == 2;
+    int lower = shape->row_height;
+    shape->row_height = 3;
+    if (shape->cell_width < 3 || 2 * whole_height(scene, shape) > room.height)
+        shape->row_height = lower;
     int count = all_lines(scene, shape);
     shape->lines = MAX(1, MIN(count, most_lines));
     shape->first_line =

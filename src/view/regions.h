@@ -33,7 +33,7 @@ typedef struct {
     int band_banks, bands, first_band, bands_shown;
     int wavefronts;        /* that may be drawn */
     int lines, first_line; /* a band's window on them, phase rules included */
-    bool phase_rules, queues;
+    bool phase_rules, queues, names_elements;
     int band_height, height;
 } GridShape;
 

@@ -180,5 +180,6 @@ void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool 
                 : alternate && !has_gap ? style->tile_alt
                                         : style->tile);
     bool fits_centred = cell.width > canvas_text_width(canvas, label) + 1;
-    scene_draw_label(canvas, rect_row(fits_centred ? cell : filled, 0), ROLE_TEXT, label);
+    scene_draw_label(canvas, rect_row(fits_centred ? cell : filled, (cell.height - 1) / 2),
+                     ROLE_TEXT, label);
 }

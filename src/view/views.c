@@ -23,10 +23,7 @@ static void draw_explanation(const App *app, const Scene *scene, Canvas *canvas,
     if (scene->model->arch.vendor == VENDOR_AMD && !app->wave_explained)
         text_append(&text,
                     "\n(AMD calls a warp a wavefront. Here it is a wave; a wavefront is a cycle.)");
-    Rect bar = rect_cut_left(&area, 2);
-    bar.width = MIN(bar.width, 1);
-    bar.height = MIN(bar.height, canvas_wrapped_height(canvas, area.width, text_string(&text)));
-    canvas_repeat(canvas, bar, ROLE_ACCENT, GLYPH_VERTICAL);
+    canvas_fill(canvas, (Rect){0, area.y, canvas->width, area.height}, ROLE_PANEL);
     Pen pen = pen_at(canvas, area);
     pen_wrap(&pen, ROLE_TEXT, text_string(&text));
     text_free(&text);
@@ -72,7 +69,8 @@ static void draw_banks_picture(const Scene *scene, Canvas *canvas, Rect area)
     GridShape shape =
         regions_of_grid(scene, (GridRoom){area.width, area.height - kept, 2, canvas->plain});
     draw_grid(scene, &shape, canvas, rect_cut_top(&area, shape.height));
-    area = rect_inset(area, 0, 1);
+    rect_cut_top(&area, 1);
+    rect_cut_bottom(&area, area.height > LEAST_MAP_ROWS + 1);
     if (has_beneath && area.height >= MIN(memory_by_bank_height(scene), LEAST_MAP_ROWS + 1))
         draw_memory_by_bank(scene, MAX(shape.gutter, MAP_GUTTER), false, canvas, area);
 }

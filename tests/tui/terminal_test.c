@@ -74,7 +74,7 @@ Test(tui, reads_arrows_that_the_terminal_description_lacks)
 {
     Pty pty = PTY_START(COLUMN_READ);
     pty_expect(&pty, "wavefront 1 of 32");
-    pty_send(&pty, "\033[C\033[99;9A\033[C");
+    pty_send(&pty, "\033[C\033[99;9~\033[C");
     pty_expect(&pty, "wavefront 3 of 32");
     quit(&pty);
 }

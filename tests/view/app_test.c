@@ -221,7 +221,9 @@ static const char KERNELS[] = "__global__ void first(float *out, int n) {\n"
                               "}\n"
                               "__global__ void second(float *out) {\n"
                               "  __shared__ float b[1024];\n"
-                              "  for (int i = 0; i < 4; i++) out[i] = b[4 * threadIdx.x + i];\n"
+                              "  float sum = 0;\n"
+                              "  for (int i = 0; i < 4; i++) sum += b[4 * threadIdx.x + i];\n"
+                              "  *out = sum;\n"
                               "}\n";
 
 Test(view_app, asks_for_the_kernel_the_block_and_a_missing_value)
@@ -289,7 +291,7 @@ Test(view_app, a_reload_keeps_the_place_and_a_broken_save_the_state)
     viewer_wait(viewer, 1);
     viewer_type(viewer, "u");
     ASSERT_SHOWS(viewer, "last good state");
-    ASSERT_SHOWS(viewer, "s[32 * tid]");
+    ASSERT_SHOWS(viewer, "2 accesses");
     save_stride(folder, "", "4 * lane");
     viewer_wait(viewer, 1);
     ASSERT_SHOWS(viewer, "reloaded: 2-way → 4-way");

@@ -93,13 +93,17 @@ Test(view_screen, a_lane_stands_beneath_its_bank)
     Viewer *viewer = viewer_of_index("hopper", 32, "float", "3 * tid");
     viewer_resize(viewer, 140, 24);
     viewer_screen(viewer);
-    int y = 0, found = 0;
+    int header = 0, found = 0;
+    while (canvas_cell(&viewer->canvas, 20, header)->target.kind != TARGET_BANK)
+        header++;
+    int y = header;
     while (canvas_cell(&viewer->canvas, 3, y)->target.kind != TARGET_WAVEFRONT)
         y++;
     for (int x = 0; x < 140; x++) {
         Target lane = canvas_cell(&viewer->canvas, x, y)->target;
         if (lane.kind == TARGET_LANE) {
-            cr_assert_eq(canvas_cell(&viewer->canvas, x, y - 1)->target.value, 3 * lane.value % 32);
+            cr_assert_eq(canvas_cell(&viewer->canvas, x, header)->target.value,
+                         3 * lane.value % 32);
             found++;
         }
     }
