@@ -343,14 +343,15 @@ uint64_t timeline_occurrences(const Timeline *timeline, uint32_t site)
     return recording_occurrences(&timeline->recording, site);
 }
 
-static Bookmark bookmark_of_site(const Site *site, size_t rank)
+static Bookmark bookmark_of_site(const Site *site, size_t rank, size_t site_count)
 {
     return (Bookmark){.text_hash = hash_bytes(site->text, strlen(site->text)),
                       .path_hash = hash_bytes(site->position.path, strlen(site->position.path)),
                       .line = site->position.line,
                       .column = site->position.column,
                       .op_class = (uint8_t)op_class(site->op),
-                      .rank = (int)rank};
+                      .rank = (int)rank,
+                      .site_count = (int)site_count};
 }
 
 /* The sites that this block executes, in the order of the source. Free the result. */
@@ -370,10 +371,10 @@ Bookmark timeline_bookmark(const Timeline *timeline)
     const TimelineRequest *request = timeline_request(timeline);
     Bookmark bookmark = {0};
     if (request) {
-        size_t count;
+        size_t count, all;
         uint32_t *order = own_sites(timeline, &count);
-        const Site *sites = kernel_sites(timeline->model->kernel, &count);
-        bookmark = bookmark_of_site(&sites[request->site], rank_of(order, request->site));
+        const Site *sites = kernel_sites(timeline->model->kernel, &all);
+        bookmark = bookmark_of_site(&sites[request->site], rank_of(order, request->site), count);
         bookmark.occurrence = request->occurrence;
         bookmark.thread = request->thread;
         free(order);
@@ -382,12 +383,14 @@ Bookmark timeline_bookmark(const Timeline *timeline)
     return bookmark;
 }
 
-/* An edit changes a site's text, its line or its rank, and seldom two of them. Lower is closer. */
+/* Lower is closer. While no access is added or removed, rank and line together outweigh the text,
+ * which may be what was edited. */
 static uint64_t unlikeness(const Bookmark *a, const Bookmark *b)
 {
     bool same_line = a->path_hash == b->path_hash && a->line == b->line;
     uint64_t changes = 3U * (a->text_hash != b->text_hash) + 2U * !same_line +
-                       2U * (a->rank != b->rank) + 3U * (a->op_class != b->op_class);
+                       2U * (a->site_count == b->site_count && a->rank != b->rank) +
+                       3U * (a->op_class != b->op_class);
     return changes << 48 | (uint64_t)abs(a->line - b->line) << 24 |
            (uint64_t)abs(a->column - b->column);
 }
@@ -400,7 +403,7 @@ Move timeline_go_to_bookmark(Timeline *timeline, const Bookmark *bookmark, const
     const Site *sites = kernel_sites(timeline->model->kernel, &site_count);
     uint64_t least = UINT64_MAX;
     for (size_t rank = 0; rank < count; rank++) {
-        Bookmark candidate = bookmark_of_site(&sites[order[rank]], rank);
+        Bookmark candidate = bookmark_of_site(&sites[order[rank]], rank, count);
         if (unlikeness(bookmark, &candidate) < least) {
             least = unlikeness(bookmark, &candidate);
             best = order[rank];

@@ -89,7 +89,7 @@ typedef struct {
     int thread;
     /* To recognise the site. */
     uint64_t text_hash, path_hash;
-    int line, column, rank;
+    int line, column, rank, site_count;
     uint8_t op_class;
 } Bookmark;
 

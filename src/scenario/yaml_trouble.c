@@ -262,6 +262,10 @@ static bool check_line(Span line, Error *error)
     Span content = content_of(line);
     if (is_directive(line))
         return refuse_directive(line, error);
+    if (strncmp(line.source->text + content.start, "```", 3) == 0) {
+        error_at(error, content, "this is a Markdown code fence, not YAML");
+        return error_hint(error, "delete this line, and the other ``` line");
+    }
     return yaml_check_typography(content, error) && check_space_after_colon(content, error);
 }
 
