@@ -17,4 +17,4 @@ exercise:
   layouts: false
   hints:
     - Neighbouring lanes should use neighbouring words. Keep slot 0 of all the threads together.
-    - Edit the store and the load alike, to `stash[64 * slot + tid]`. `]` goes to the next access.
+    - Edit both the store and the load to `stash[64 * slot + tid]`.

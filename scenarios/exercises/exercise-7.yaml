@@ -13,8 +13,8 @@ accesses:
 expect: {wavefronts: 40, conflicts: 24}
 next: exercise-8
 exercise:
-  task: Clear the `ldmatrix` and keep the store clean. Chunks of 16 bytes must stay whole.
+  task: Clear the `ldmatrix`, and keep the store clean and its 16 bytes whole.
   extra_bytes: 0
   hints:
     - A row is 64 bytes long. Match the swizzle to it.
-    - Press `x` until the layout is `tma 64`.
+    - Press `x`. The hardware mode that fits is `tma 64`.

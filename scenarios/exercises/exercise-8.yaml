@@ -15,7 +15,7 @@ accesses:
 expect: {wavefronts: 80, conflicts: 48}
 next: exercise-9
 exercise:
-  task: Clear the 16-byte reads. The padding that works on NVIDIA does not work here.
+  task: Clear the 16-byte reads. The padding that suits NVIDIA fails here.
   extra_bytes: 512
   hints:
     - Lanes 0 to 3 go with lanes 20 to 23, which read one chunk further along their rows.

@@ -174,9 +174,10 @@ static void describe_touch(const Flow *attempt, const Touch *touch, Text *out)
     const Site *site = &kernel_sites(attempt->model->kernel, &count)[touch->site];
     text_format(out, "thread %d's %s of ", touch->thread, op_name(site->op));
     model_append_element(attempt->model, touch->address, site->op.width, out);
-    text_format(out, " does not move the data that the original moves");
     if (site->position.line)
-        text_format(out, " (line %d)", site->position.line);
+        text_format(out, " in line %d", site->position.line);
+    text_append(out, op_class(site->op) == OP_CLASS_LOAD ? " gets other data than in the original"
+                                                         : " is not in the original");
 }
 
 /* The attempt's first touch that the original lacks, or NULL. Both are sorted. */

@@ -26,6 +26,7 @@ static void describe_grade(ExercisePanel *exercise, const Grade *grade)
         if (grade->reasons[i].length)
             text_format(&exercise->status, "%s%s", exercise->status.length ? "; " : "",
                         text_string(&grade->reasons[i]));
+    text_append(&exercise->status, grade->passed ? "" : ".");
 }
 
 static void changed(Panel *panel, App *app)
@@ -114,6 +115,8 @@ static void hints(const Panel *panel, const App *app, Pen *pen)
             pen_hint(pen, 'x', "x", "swizzle");
         }
         pen_hint(pen, 'e', "e", "edit");
+        if (!set->layouts)
+            pen_hint(pen, ']', "]", "next access");
     }
     pen_hint(pen, 'u', "u", "undo");
     pen_hint(pen, PRESS_TAB, "tab", "view");
@@ -136,7 +139,8 @@ void exercise_panel_open(App *app, Scenario *scenario)
                                    .height = height,
                                    .hints = hints,
                                    .changed = changed,
-                                   .destroy = destroy};
+                                   .destroy = destroy,
+                                   .hides_explanation = true};
     ExercisePanel *exercise = memory_zeroed(1, sizeof *exercise);
     exercise->panel.kind = &kind;
     exercise->scenario = scenario;

@@ -168,6 +168,33 @@ Test(grade, other_data_and_folded_elements_fail)
     check_attempts(attempts, COUNT_OF(attempts));
 }
 
+Test(grade, a_cuda_file_can_be_handed_in)
+{
+    static const char kernel[] = "__global__ void flip(const float *in, float *out) {\n"
+                                 "  __shared__ float t[32][32];\n"
+                                 "  t[threadIdx.y][threadIdx.x] = in[threadIdx.x];\n"
+                                 "  __syncthreads();\n"
+                                 "  out[threadIdx.x] = t[threadIdx.x][threadIdx.y];\n"
+                                 "}\n";
+    Arena arena = {0};
+    char *folder = scratch_create();
+    char *paths[] = {
+        scratch_write(folder, "flip.cu", kernel),
+        scratch_write(folder, "set.yaml",
+                      "source: flip.cu\nblock: [32, 32]\nexercise: {extra_bytes: 128}\n"),
+        scratch_write(folder, "padded.cu", edit(&arena, kernel, "[32];", "[33];")),
+    };
+    ProgramRun run = RUN_BANKVIZ("grade", paths[1], paths[2], paths[0], "--block", "32,32");
+    cr_expect_eq(run.status, 1, "%s", run.err);
+    cr_expect(strstr(run.out, "padded.cu: 64 wavefronts") && strstr(run.out, "1 of 2 passed"), "%s",
+              run.out);
+    program_free(&run);
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        free(paths[i]);
+    scratch_remove(folder);
+    arena_free(&arena);
+}
+
 Test(grade, the_command_grades_a_class)
 {
     Arena arena = {0};

@@ -1,6 +1,7 @@
 #include "analysis/answer.h"
 #include "base/file.h"
 #include "scenario/lesson.h"
+#include "support/program.h"
 #include "support/viewer.h"
 #include "view/guide.h"
 
@@ -208,6 +209,43 @@ Test(lesson, a_wrong_answer_gets_the_reason)
     viewer_type(student, "\n\n");
     ASSERT_SHOWS(student, "0 of 2 predictions");
     cr_expect_eq(guide_step(student->app), 0);
+    viewer_free(student);
+}
+
+Test(lesson, a_saved_lesson_keeps_its_step_and_finds_the_next_beside_it)
+{
+    char *folder = scratch_create();
+    Text text = {0};
+    text_format(&text, "%snext: second.yaml\n", teachers_lesson);
+    char *first = scratch_write(folder, "first.yaml", text_string(&text));
+    char *second = scratch_write(folder, "second.yaml", teachers_lesson);
+    Viewer *student = viewer_of_file(first);
+    viewer_type(student, "nn");
+    ASSERT_SHOWS(student, "meet in bank 2?");
+
+    strstr(text.bytes, "bank 2")[strlen("bank ")] = '4';
+    text_append(&text, "# saved again\n");
+    free(scratch_write(folder, "first.yaml", text_string(&text)));
+    viewer_wait(student, 2);
+    ASSERT_SHOWS(student, "step 2 of 3");
+    ASSERT_SHOWS(student, "meet in bank 4?");
+
+    viewer_type(student, "nnn");
+    cr_expect(is_in(student, second));
+    viewer_free(student);
+    text_free(&text);
+    free(first);
+    free(second);
+    scratch_remove(folder);
+}
+
+Test(lesson, the_picker_leads_to_the_first_lesson)
+{
+    Viewer *student = viewer_empty();
+    app_open_picker(student->app, &(Overrides){0});
+    viewer_type(student, "\n");
+    cr_expect(is_in(student, "lesson-1"));
+    cr_expect_eq(guide_step(student->app), 1);
     viewer_free(student);
 }
 
