@@ -83,14 +83,19 @@ void machine_mask_nobody(Machine *m)
     m->any_active = m->all_active = false;
 }
 
+void machine_refuse_variables(Machine *m)
+{
+    const Node *around = m->jumps ? m->jumps->statement : m->frame->function;
+    unit_fail(m->unit, around ? machine_blame(m, around)->span : (Span){0},
+              "the threads' local variables pass the limit of %d MiB", LIMIT_VARIABLE_BYTES >> 20);
+}
+
 int64_t *machine_take_lanes(Machine *m)
 {
     if (m->spare_lanes.count)
         return m->spare_lanes.items[--m->spare_lanes.count];
     if (m->lane_arena.bytes >= LIMIT_VARIABLE_BYTES)
-        unit_fail(m->unit, m->jumps ? m->jumps->statement->span : (Span){0},
-                  "the threads' local variables pass the limit of %d MiB",
-                  LIMIT_VARIABLE_BYTES >> 20);
+        machine_refuse_variables(m);
     return ARENA_ARRAY(&m->lane_arena, int64_t, LIMIT_BLOCK_THREADS);
 }
 

@@ -160,6 +160,7 @@ static inline void machine_count_pass(Machine *m)
 const Node *machine_blame(const Machine *m, const Node *node);
 /* The node's text, shortened for a message. Lasts as long as the unit. */
 const char *machine_quote(Machine *m, const Node *node);
+_Noreturn void machine_refuse_variables(Machine *m);
 _Noreturn void machine_fail(Machine *m, const Node *node, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Adds the thread, its block and the loops' values. */

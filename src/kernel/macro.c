@@ -46,6 +46,9 @@ static size_t read_parameters(Unit *unit, Macro *macro, TokenList line)
         }
         if (token.name->word != W_COMMA)
             macro->parameters.items[macro->parameters.count++] = token;
+        if (macro->parameters.count > LIMIT_MACRO_PARAMETERS)
+            unit_fail(unit, token.span, "this passes the limit of %d parameters for a macro",
+                      LIMIT_MACRO_PARAMETERS);
     }
     unit_fail(unit, line.items[1].span, "the macro's parameters are not closed by ')'");
 }

@@ -34,8 +34,7 @@ Object *object_new(Machine *m, const Type *type)
 {
     size_t slot = m->live_objects;
     if (slot >> SLOT_BITS || m->cell_bytes > LIMIT_VARIABLE_BYTES / 2)
-        unit_fail(m->unit, m->frame->call ? m->frame->call->span : (Span){0},
-                  "the local variables pass the limit of %d MiB", LIMIT_VARIABLE_BYTES >> 20);
+        machine_refuse_variables(m);
     if (slot == m->objects.count)
         VEC_PUSH(m->objects, ARENA_NEW(&m->lane_arena, Object));
     Object *object = m->objects.items[m->live_objects++];

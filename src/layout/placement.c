@@ -66,6 +66,18 @@ static bool check_overlap(const Placement *placement, ArrayList arrays, size_t i
     return true;
 }
 
+/* Each layout is a table with an entry for each element. */
+static bool check_table_room(const Placement *placement, const SharedArray *array, Error *error)
+{
+    uint64_t bytes = array->bytes;
+    for (size_t i = 0; i < placement->count; i++)
+        bytes += placement->arrays[i].table ? placement->arrays[i].logical_bytes : 0;
+    return bytes <= LIMIT_ARRAY_BYTES ||
+           error_at(error, array->declared,
+                    "the arrays that have a layout pass the limit of %d MiB in all",
+                    LIMIT_ARRAY_BYTES >> 20);
+}
+
 static bool place_next(Placement *placement, ArrayList arrays, const Layout *layout, Kernel *kernel,
                        Error *error)
 {
@@ -88,7 +100,8 @@ static bool place_next(Placement *placement, ArrayList arrays, const Layout *lay
                             .base = (Address)base,
                             .bytes = array->bytes};
     if (layout && layout->step_count && array->bytes &&
-        !arrange_array(placed, array, layout, kernel, error))
+        !(check_table_room(placement, array, error) &&
+          arrange_array(placed, array, layout, kernel, error)))
         return false;
     placed->safe_width = find_safe_width(placed);
     placement->shared_bytes = MAX(placement->shared_bytes, placed->base + placed->bytes);

@@ -70,6 +70,10 @@ static bool read_settings(Arena *arena, const YamlNode *map, SettingList *list, 
         if (!yaml_code(&map->items[i], &value, error))
             return false;
         *list = settings_with(arena, *list, map->items[i].key->text, value->text);
+        if (list->count > LIMIT_LESSON_SETTINGS)
+            return error_at(error, yaml_place(&map->items[i]),
+                            "a lesson may set at most %d names under `%s`", LIMIT_LESSON_SETTINGS,
+                            map->key->text);
     }
     return true;
 }
@@ -127,6 +131,11 @@ const Lesson *lesson_read(Arena *arena, const YamlNode *list, Error *error)
         return NULL;
     if (!list->count) {
         error_at(error, yaml_place(list), "a lesson needs at least one step");
+        return NULL;
+    }
+    if (list->count > LIMIT_LESSON_STEPS) {
+        error_at(error, list->items[LIMIT_LESSON_STEPS].span, "more steps than the limit of %d",
+                 LIMIT_LESSON_STEPS);
         return NULL;
     }
     LessonStep *steps = ARENA_ARRAY(arena, LessonStep, list->count);

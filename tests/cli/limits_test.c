@@ -164,6 +164,32 @@ Test(cli_limits, tokens)
     expect_kernel(2, "limit");
 }
 
+Test(cli_limits, syntax_tree)
+{
+    add(KERNEL);
+    repeat(190000, "s[threadIdx.x] = 1;\n");
+    add("}");
+    expect_kernel(2, "160 MiB");
+    add(KERNEL "s[0");
+    repeat(300000, " + 0");
+    add("] = 0; }");
+    expect_kernel(2, "600");
+    add("#define F(");
+    repeat(LIMIT_MACRO_PARAMETERS, "a$, ");
+    add("z) z\n" KERNEL "s[0] = 0; }");
+    expect_kernel(2, "256");
+}
+
+Test(cli_limits, lessons)
+{
+    add(SCENARIO "accesses: [load: 's[0]']\nlesson:\n");
+    repeat(LIMIT_LESSON_STEPS + 1, "  - say: a\n");
+    expect_scenario(2, "500");
+    add(SCENARIO "accesses: [load: 's[0]']\nlesson:\n  - say: a\n    params:\n");
+    repeat(20000, "      p$: 1\n");
+    expect_scenario(2, "64");
+}
+
 Test(cli_limits, include_depth)
 {
     add("#include \"k.cu\"\n#include \"k.cu\"\n" KERNEL "s[0] = 0; }");
@@ -195,6 +221,9 @@ Test(cli_limits, arrays)
     expect_kernel(2, "MiB");
     add(KERNEL "__shared__ char a[1][1][1][1][1][1][1][1][1]; a[0][0][0][0][0][0][0][0][0] = 0; }");
     expect_kernel(2, "8");
+    add("block: 32\naccesses: [load: 'a0[0]']\narrays:\n");
+    repeat(100, "  a$: {type: char, shape: 16 << 20, layout: pad 1}\n");
+    expect_scenario(2, "16 MiB in all");
     expect_run("unused", "bankviz report --index 'tid << 24'", 2, "MiB");
     expect_run("unused", "bankviz report transpose --layout 'tile=pad 1000000000'", 2, "pad");
 }
@@ -206,7 +235,7 @@ Test(cli_limits, local_variables)
     add(KERNEL);
     repeat(5000, "int a$[1000]; a$[threadIdx.x % 1000] = threadIdx.x;\n");
     add("s[0] = 0; }");
-    expect_run("k.cu", "bankviz report k.cu --block 1024", 2, "MiB");
+    expect_run("k.cu", "bankviz report k.cu --block 1024", 2, "k.cu:1:");
 }
 
 Test(cli_limits, block_and_warp)
@@ -214,6 +243,7 @@ Test(cli_limits, block_and_warp)
     expect_run("unused", "bankviz report --index tid --block 1024", 0, "clean");
     expect_run("unused", "bankviz report --index tid --block 1025", 2, "024");
     expect_run("unused", "bankviz report --index tid --block 65536,65536,1", 2, "024");
+    expect_run("unused", "bankviz report --index tid --grid 2147483647,65535,65535", 2, "limit");
     add("arch: {banks: 4, bank_bytes: 4, lanes: 65}\n" SCENARIO "accesses: [load: 's[0]']\n");
     expect_scenario(2, "64");
 }
