@@ -4,8 +4,9 @@
 #include "analysis/fix_options.h"
 #include "analysis/fix_reasons.h"
 #include "analysis/occupancy.h"
-#include "base/prose.h"
+#include "base/clock.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { NVCC_STATIC_BYTES = 48 << 10, MOST_FIXES = 8 };
@@ -44,21 +45,28 @@ static int64_t room_left(const Model *model, const Placement *placement, bool is
     return room;
 }
 
-static bool find_options(Joiner *joiner, const Watch *watch)
+/* Leaves list->progress at OPTIONS_SHARE once every array is done. False if cancelled. */
+static bool find_options(FixList *list, const Model *model, const Trace *trace, double deadline,
+                         const Watch *watch)
 {
-    const Model *model = joiner->model;
-    double each = OPTIONS_SHARE / (double)joiner->array_count;
-    bool going = true;
-    for (size_t i = 0; i < joiner->array_count && going; i++) {
+    double each = OPTIONS_SHARE / (double)MAX(list->array_count, 1);
+    for (size_t i = 0; i < list->array_count; i++) {
+        OptionList *options = &list->options[i];
+        if (options->next == FAMILY_COUNT)
+            continue;
         Subject subject;
-        subject_open(&subject, model, joiner->trace, i);
-        joiner->can_merge |= subject.can_merge;
-        going = options_find(&joiner->options[i], &subject,
-                             room_left(model, &model->placement, !subject.array->dynamic),
-                             (Stretch){watch, each * (double)i, each * (double)(i + 1)});
+        subject_open(&subject, model, trace, i);
+        Stretch stretch = {watch, each * (double)i, each * (double)(i + 1), deadline};
+        bool going =
+            options_find(options, &subject,
+                         room_left(model, &model->placement, !subject.array->dynamic), stretch);
         subject_free(&subject);
+        list->progress = stretch.from + each * options->next / FAMILY_COUNT;
+        if (!going || options->next < FAMILY_COUNT)
+            return going;
     }
-    return going;
+    list->progress = OPTIONS_SHARE;
+    return true;
 }
 
 /* What a fix is made of. An array with no such option takes its best, unless `strict`. */
@@ -321,8 +329,9 @@ static bool explain_best(Joiner *joiner, Error *error)
 static bool join(Joiner *joiner, const Watch *watch, Error *error)
 {
     FixList *list = joiner->list;
-    if (!find_options(joiner, watch))
-        return error_cancelled(error);
+    list->fixes.count = 0;
+    for (size_t i = 0; i < joiner->array_count; i++)
+        joiner->can_merge |= joiner->options[i].can_merge;
 
     add_fixes(joiner);
     if (!count_fixes(joiner, watch, error))
@@ -338,11 +347,12 @@ static bool join(Joiner *joiner, const Watch *watch, Error *error)
     return explain_best(joiner, error);
 }
 
-bool fix_search(FixList *list, Model *model, Trace *trace, const Watch *watch, Error *error)
+static bool begin(FixList *list, Model *model, Trace *trace, const Watch *watch, Error *error)
 {
-    *list = (FixList){0};
     if (!trace_count(trace, watch, error) || !totals_check(trace_totals(trace), model, error))
         return false;
+    if (list->options)
+        return true;
     const Totals *totals = trace_totals(trace);
     list->before = totals->all;
     list->has_other_form = totals->has_other_form;
@@ -350,19 +360,39 @@ bool fix_search(FixList *list, Model *model, Trace *trace, const Watch *watch, E
     list->bytes_before = model->placement.shared_bytes;
     list->blocks_before = occupancy_blocks(&model->arch, kernel_launch(model->kernel)->thread_count,
                                            list->bytes_before);
-    Joiner joiner = {list, model, trace, model->arrays.count,
-                     .options = memory_zeroed(model->arrays.count + 1, sizeof(OptionList))};
-    bool joined = join(&joiner, watch, error);
-    for (size_t i = 0; i < joiner.array_count; i++)
-        VEC_FREE(joiner.options[i]);
-    free(joiner.options);
+    list->array_count = model->arrays.count;
+    list->options = memory_zeroed(list->array_count + 1, sizeof(OptionList));
+    return true;
+}
+
+bool fix_search_for(FixList *list, Model *model, Trace *trace, double seconds, const Watch *watch,
+                    Error *error)
+{
+    double deadline = clock_seconds() + seconds;
+    if (!begin(list, model, trace, watch, error))
+        return false;
+    if (!find_options(list, model, trace, deadline, watch))
+        return error_cancelled(error);
+    if (list->progress != OPTIONS_SHARE || clock_seconds() > deadline)
+        return true;
+    Joiner joiner = {list, model, trace, list->array_count, .options = list->options};
+    list->finished = join(&joiner, watch, error);
     totals_free(&joiner.best_totals);
     placement_free(&joiner.placement);
-    return joined;
+    return list->finished;
+}
+
+bool fix_search(FixList *list, Model *model, Trace *trace, const Watch *watch, Error *error)
+{
+    *list = (FixList){0};
+    return fix_search_for(list, model, trace, INFINITY, watch, error);
 }
 
 void fix_list_free(FixList *list)
 {
+    for (size_t i = 0; i < list->array_count; i++)
+        VEC_FREE(list->options[i]);
+    free(list->options);
     VEC_FREE(list->fixes);
     VEC_FREE(list->reasons);
     arena_free(&list->arena);

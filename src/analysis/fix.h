@@ -37,11 +37,20 @@ typedef struct {
     const char *verdict;
     VEC(const char *) reasons; /* for the conflicts that the best fix leaves */
     Arena arena;
+
+    bool finished;                /* only then may the fields above be read */
+    double progress;              /* 0 to 1 */
+    struct ArrayOptions *options; /* private: for each array */
+    size_t array_count;
 } FixList;
 
 /* Counts the trace first if it has to. Fails if it is cancelled, or if the layouts in force fault.
  * Call fix_list_free either way. */
 bool fix_search(FixList *list, Model *model, Trace *trace, const Watch *watch, Error *error);
+/* The same, from an empty or unfinished list, but it returns between steps once `seconds` have
+ * passed. After a cancel it repeats only the last step. The setup must stay the same. */
+bool fix_search_for(FixList *list, Model *model, Trace *trace, double seconds, const Watch *watch,
+                    Error *error);
 void fix_list_free(FixList *list);
 
 /* "pad 1", or "a: pad 4, b: xor" if `named`. */

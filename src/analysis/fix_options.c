@@ -1,5 +1,7 @@
 #include "analysis/fix_options.h"
 
+#include "base/clock.h"
+
 #include <math.h>
 
 enum {
@@ -249,6 +251,9 @@ bool options_find(OptionList *options, Subject *subject, int64_t room, Stretch s
                      .fixed_ideal = !model->merge || !subject->can_merge,
                      .indices_known = indices_are_known(subject),
                      .room = room};
+    options->can_merge = subject->can_merge;
+    search.family = options->next;
+    options->next = FAMILY_COUNT;
     if (!subject->requests || !subject_place(subject, &model->layouts[subject->index]) ||
         !subject_count(subject, search.merge, UINT64_MAX, &search.before) ||
         search.before.wavefronts == 0 || (search.before.conflicts == 0 && search.fixed_ideal))
@@ -256,9 +261,17 @@ bool options_find(OptionList *options, Subject *subject, int64_t room, Stretch s
     search.estimate_before = subject_estimate(subject, search.merge, INFINITY);
     search.other_before = subject_estimate(subject, !search.merge, INFINITY);
     search.bytes_before = subject->placement.shared_bytes;
-    for (search.family = 0; search.family < FAMILY_COUNT && !search.cancelled; search.family++)
+    do {
+        size_t count = options->count;
         search_family(&search);
-    if (options->count > 0)
+        if (search.cancelled)
+            options->count = count;
+        else
+            search.family++;
+    } while (search.family < FAMILY_COUNT && !search.cancelled &&
+             clock_seconds() < stretch.deadline);
+    options->next = search.family;
+    if (options->next == FAMILY_COUNT && options->count > 0)
         qsort(options->items, options->count, sizeof(Option), compare_options);
     return !search.cancelled;
 }

@@ -17,16 +17,23 @@ typedef struct {
     int64_t extra_bytes;
 } Option;
 
-/* Best first. Each beats the layout in force. */
-typedef VEC(Option) OptionList;
+/* All zeros is a search not yet begun. */
+typedef struct ArrayOptions {
+    Option *items; /* each beats the layout in force; best first, once it is done */
+    size_t count, capacity;
+    Family next;    /* to try; FAMILY_COUNT once it is done */
+    bool can_merge; /* as in Subject */
+} OptionList;
 
 /* The part of the whole search's progress that this array takes. */
 typedef struct {
     const Watch *watch;
     double from, to;
+    double deadline; /* no further family is begun after it */
 } Stretch;
 
-/* `room` is the most bytes that the array may gain. False if cancelled. */
+/* Goes on from options->next. `room` is the most bytes that the array may gain. False if cancelled.
+ */
 bool options_find(OptionList *options, Subject *subject, int64_t room, Stretch stretch);
 
 #endif

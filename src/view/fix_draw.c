@@ -9,7 +9,7 @@ enum {
     LARGE_HEIGHT = 17,
     SMALL_NOTES = 3,
     LARGE_NOTES = 6,
-    LEAST_LIST_WIDTH = 44,
+    LEAST_LIST_WIDTH = 45,
     LEAST_CHART_WIDTH = 20,
     ROOMY_LIST_WIDTH = 66,
     FIGURE_WIDTH = 11,
@@ -126,26 +126,26 @@ static void draw_notes(const FixPanel *panel, Canvas *canvas, Rect area)
         draw_paragraph(&pen, ROLE_TEXT, panel->list.reasons.items[i]);
 }
 
-static void draw_waiting(const App *app, Canvas *canvas, Rect area)
+static void draw_waiting(const FixPanel *panel, const App *app, Canvas *canvas, Rect area)
 {
     canvas_rule(canvas, rect_cut_top(&area, 1), "Fixes");
-    Pen pen = pen_at(canvas, rect_inset(area, 1, 0));
+    Pen pen = pen_at(canvas, area);
     if (app->session.grid && !trace_totals(app->session.grid))
         pen_format(&pen, ROLE_MUTED, "Counting the grid first… %.0f%%",
                    100 * trace_progress(app->session.grid));
     else
-        pen_text(&pen, ROLE_MUTED, "Searching…");
+        pen_format(&pen, ROLE_MUTED, "Searching… %.0f%%",
+                   panel->revision == app->revision ? 100 * panel->list.progress : 0);
 }
 
 void fix_panel_draw(const Panel *base, const App *app, Canvas *canvas, Rect area)
 {
     const FixPanel *panel = (const FixPanel *)base;
     if (!fix_panel_is_current(panel, app)) {
-        draw_waiting(app, canvas, area);
+        draw_waiting(panel, app, canvas, area);
         return;
     }
     canvas_rule(canvas, rect_cut_top(&area, 1), panel->list.verdict);
-    area = rect_inset(area, 1, 0);
     int notes = area.height > SMALL_HEIGHT ? LARGE_NOTES : SMALL_NOTES + (panel->row_count < 4);
     draw_notes(panel, canvas, rect_cut_bottom(&area, MIN(notes, area.height / 2)));
     rect_cut_bottom(&area, area.height > SMALL_HEIGHT - SMALL_NOTES);

@@ -3,6 +3,10 @@
 #include "analysis/fix_code.h"
 #include "view/fix_panel.h"
 
+#include <math.h>
+
+static const double SLICE_SECONDS = 0.02;
+
 static Trace *whole_trace(const App *app)
 {
     return app->session.grid ? app->session.grid : timeline_trace(app->session.timeline);
@@ -84,21 +88,29 @@ static void move_to_row(FixPanel *panel, App *app, int row)
     panel->revision = app->revision;
 }
 
-/* After a change by another key it stays on row 0, so as not to hide what that key did. */
-static bool search(FixPanel *panel, App *app)
+/* A cancel only puts it off. After a change by another key the cursor starts on row 0, so as not to
+ * hide what that key did. */
+static void search(FixPanel *panel, App *app, double seconds)
 {
     Error error;
-    app_end_preview(app);
-    fix_list_free(&panel->list);
-    if (!fix_search(&panel->list, app->session.model, whole_trace(app), app->watch, &error)) {
+    if (panel->revision != app->revision)
+        fix_list_free(&panel->list);
+    panel->revision = app->revision;
+    if (!fix_search_for(&panel->list, app->session.model, whole_trace(app), seconds, app->watch,
+                        &error) &&
+        error.kind != ERROR_CANCELLED) {
         app_say_error(app, &error);
         panel_close(app, &panel->panel);
-        return false;
     }
+    if (!panel->list.finished)
+        return;
     make_rows(panel, app);
-    move_to_row(panel, app, panel->searched ? 0 : 1);
-    panel->searched = true;
-    return true;
+    /* The first preview is quick, and must not be cancelled as idle work is. */
+    const Watch *watch = app->watch;
+    app->watch = NULL;
+    move_to_row(panel, app, panel->has_shown_fixes ? 0 : 1);
+    app->watch = watch;
+    panel->has_shown_fixes = true;
 }
 
 static void count_chart(FixPanel *panel, App *app, PadCurve *curve)
@@ -111,16 +123,16 @@ static void count_chart(FixPanel *panel, App *app, PadCurve *curve)
         }
     }
     if (!pad_curve_count(curve, app->session.model, whole_trace(app), app->watch))
-        curve->count = -1; /* cancelled: do without */
+        curve->count = 0; /* until the next idle moment */
 }
 
 static bool work(Panel *base, App *app)
 {
     FixPanel *panel = (FixPanel *)base;
-    if (session_needs_counting(&app->session))
-        return false; /* the app counts the grid in slices, taking keys between them */
     if (!fix_panel_is_current(panel, app)) {
-        search(panel, app);
+        if (session_needs_counting(&app->session))
+            return false; /* the app counts the grid first, in slices of its own */
+        search(panel, app, SLICE_SECONDS);
         return true;
     }
     FixRow *row = &panel->rows[panel->cursor];
@@ -179,9 +191,13 @@ static bool handle(Panel *base, App *app, Event event)
         leave(panel, app);
         return true;
     }
+    if (event.key == ' ')
+        return !fix_panel_is_current(panel, app); /* playing would keep cancelling the search */
     if (!on_row && !rows_moved(event.key) && event.key != PRESS_ENTER && event.key != 'd')
         return false;
-    if (!fix_panel_is_current(panel, app) && !search(panel, app))
+    if (!fix_panel_is_current(panel, app))
+        search(panel, app, INFINITY);
+    if (!fix_panel_is_current(panel, app))
         return true;
     if (event.key == PRESS_ENTER || (on_row && event.target.value == panel->cursor))
         apply(panel, app);

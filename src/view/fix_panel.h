@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
     Panel panel;
-    bool searched;
-    uint64_t revision; /* of the app, when it was */
+    bool has_shown_fixes;
+    uint64_t revision; /* of the app, that the list is for */
     FixList list;      /* its arena holds the rows too */
     FixRow *rows;
     int row_count, cursor;
@@ -26,7 +26,7 @@ typedef struct {
 
 static inline bool fix_panel_is_current(const FixPanel *panel, const App *app)
 {
-    return panel->searched && panel->revision == app->revision;
+    return panel->list.finished && panel->revision == app->revision;
 }
 
 int fix_panel_height(const Panel *panel, const App *app, const Canvas *canvas, Rect room);

@@ -281,6 +281,29 @@ Test(fix_search, a_swizzle_comes_in_the_libraries_words)
     forget(&found);
 }
 
+static bool every_so_often(void *calls, double done)
+{
+    (void)done;
+    return ++*(int *)calls % 1000 != 0;
+}
+
+Test(fix_search, a_search_in_slices_ends_with_the_same_fixes)
+{
+    Found found;
+    find(&found, "tests/data/fix/fft.cu", NULL, (Overrides){0});
+    FixList list = {0};
+    Error error;
+    int calls = 0, slices = 0;
+    for (; !list.finished; slices++)
+        fix_search_for(&list, found.analysis.model, found.analysis.trace, slices < 20 ? 0 : 1,
+                       &(Watch){every_so_often, &calls}, &error);
+    cr_assert_eq(list.fixes.count, found.list.fixes.count);
+    for (size_t i = 0; i < list.fixes.count; i++)
+        cr_expect(layout_equal(list.fixes.items[i].layouts, found.list.fixes.items[i].layouts));
+    fix_list_free(&list);
+    forget(&found);
+}
+
 static bool count_down(void *calls, double done)
 {
     cr_expect_leq(done, 1);
