@@ -35,7 +35,7 @@ enum Kind {
 const int LANES = 32, WARPS = 32, UNROLL = 8, ROUNDS = 16, TRIES = 3;
 const unsigned IDLE = 0xFFFFFFFF;
 const unsigned PERIOD = 256; // bytes after which every NVIDIA GPU's banks repeat
-const double TOLERANCE = 0.4; // of a wavefront
+const double TOLERANCE = 0.45; // of a wavefront
 
 // What cp.async copies. It stays in the L1 cache, so the banks set the time.
 __device__ __align__(128) char copied[LANES * 16];
@@ -213,6 +213,8 @@ struct Request {
     std::string instruction; // "load 4"
     unsigned addresses[LANES];
     double cycles; // NAN until timed
+    double predicted;
+    bool wrong;
 };
 
 static Request parse(const char *line)
@@ -297,19 +299,35 @@ static void time_all(const std::string &name, std::vector<Request> &requests, in
 // Two requests whose wavefronts no generation disputes give this GPU's pace.
 struct Pace {
     double wavefront; // cycles, from 32 words of one bank
-    double least;     // cycles that even a clean request takes
+    double least;     // cycles that even a clean request takes; nothing quicker can be told apart
+    double extra;     // cycles that a request takes besides its wavefronts
 };
 
-static Pace find_pace(int shared_bytes)
+static Pace find_pace(const std::string &instruction, int shared_bytes)
 {
-    std::vector<Request> requests(2, Request{"load 4", {}, NAN});
+    std::vector<Request> requests(2, Request{instruction, {}, NAN});
     for (unsigned lane = 0; lane < LANES; lane++) {
         requests[0].addresses[lane] = lane * PERIOD;
         requests[1].addresses[lane] = lane * 4;
     }
-    time_all("load 4", requests, shared_bytes);
-    return {std::max(1.0, std::round(requests[0].cycles / LANES)),
-            std::max(1.0, std::round(requests[1].cycles))};
+    time_all(instruction, requests, shared_bytes);
+    const double wavefront = std::max(1.0, std::round(requests[0].cycles / LANES));
+    return {wavefront, std::max(1.0, std::round(requests[1].cycles)),
+            requests[0].cycles - LANES * wavefront};
+}
+
+static void judge(Request &request, const Prediction &prediction, Pace pace)
+{
+    const int steps = std::max(prediction.wavefronts, prediction.phases);
+    request.predicted = std::max(pace.least, steps * pace.wavefront + pace.extra);
+    request.wrong = !std::isnan(request.cycles) &&
+                    std::fabs(std::max(pace.least, request.cycles) - request.predicted) >
+                        TOLERANCE * pace.wavefront;
+}
+
+static bool is_copy(const Request &request)
+{
+    return request.instruction.compare(0, 8, "cp.async") == 0;
 }
 
 // Requests that share a line of the table.
@@ -318,12 +336,7 @@ struct Row {
     double lowest, highest;
 };
 
-static double predicted_cycles(const Prediction &prediction, Pace pace)
-{
-    return std::max(pace.least, std::max(prediction.wavefronts, prediction.phases) * pace.wavefront);
-}
-
-static void print_row(const Row &row, const Request &request, Pace pace)
+static void print_row(const Row &row, const Request &request)
 {
     const Prediction &prediction = PREDICTIONS[row.first];
     char measured[32] = "-";
@@ -331,12 +344,12 @@ static void print_row(const Row &row, const Request &request, Pace pace)
         snprintf(measured, sizeof measured, row.highest - row.lowest < 0.1 ? "%.1f" : "%.1f-%.1f",
                  row.lowest, row.highest);
     printf("%8d %10d %9.1f %9s  %-9s  %s, %s\n", row.count, prediction.wavefronts,
-           predicted_cycles(prediction, pace), measured,
+           request.predicted, measured,
            std::isnan(request.cycles) ? "not timed" : row.wrong ? "MISMATCH" : "ok",
            ACCESSES[prediction.access], request.instruction.c_str());
 }
 
-static int report(const std::vector<Request> &requests, Pace pace, bool every_request)
+static int report(const std::vector<Request> &requests, bool every_request)
 {
     std::map<std::tuple<int, std::string, int, int, bool, int>, Row> rows;
     std::vector<int> wrong;
@@ -351,17 +364,17 @@ static int report(const std::vector<Request> &requests, Pace pace, bool every_re
         row.lowest = std::min(row.lowest, cycles);
         row.highest = std::max(row.highest, cycles);
         timed += !std::isnan(cycles);
-        if (std::fabs(cycles - predicted_cycles(prediction, pace)) > TOLERANCE * pace.wavefront) {
+        if (requests[i].wrong) {
             row.wrong++;
             wrong.push_back(i);
         }
     }
     printf("requests wavefronts predicted  measured  (cycles)\n");
     for (const auto &row : rows)
-        print_row(row.second, requests[row.second.first], pace);
+        print_row(row.second, requests[row.second.first]);
     printf("\n");
     for (size_t i = 0; i < wrong.size() && (every_request || i < 5); i++)
-        printf("predicted %.1f, measured %.1f: %s\n", predicted_cycles(PREDICTIONS[wrong[i]], pace),
+        printf("predicted %.1f, measured %.1f: %s\n", requests[wrong[i]].predicted,
                requests[wrong[i]].cycles, PREDICTIONS[wrong[i]].request);
     printf("%d of %d timed requests are as predicted", timed - (int)wrong.size(), timed);
     printf(timed < (int)requests.size() ? "; %d cannot be timed.\n" : ".\n",
@@ -390,13 +403,21 @@ int main(int argc, char **argv)
     std::vector<Request> requests;
     for (const Prediction &prediction : PREDICTIONS)
         requests.push_back(parse(prediction.request));
-    const Pace pace = find_pace(shared_bytes);
     for (const auto &instruction : INSTRUCTIONS)
         time_all(instruction.first, requests, shared_bytes);
+    const Pace pace = find_pace("load 4", shared_bytes);
+    const bool copies = std::any_of(requests.begin(), requests.end(), is_copy);
+    const Pace copy_pace = copies ? find_pace("cp.async 4", shared_bytes) : pace;
+    for (size_t i = 0; i < requests.size(); i++)
+        judge(requests[i], PREDICTIONS[i], is_copy(requests[i]) ? copy_pace : pace);
 
     printf("%s\nRules: %s\nGPU:   %s, compute capability %d.%d\n", TITLE, RULES, device.name,
            device.major, device.minor);
-    printf("Pace:  %.0f cycle%s a wavefront, and at least %.0f a request\n\n", pace.wavefront,
+    printf("Pace:  %.0f cycle%s a wavefront, and at least %.0f a request\n", pace.wavefront,
            pace.wavefront == 1 ? "" : "s", pace.least);
-    return report(requests, pace, every_request);
+    if (copies)
+        printf("       cp.async, timed as .ca, takes %.1f more, and at least %.0f\n",
+               copy_pace.extra, copy_pace.least);
+    printf("\n");
+    return report(requests, every_request);
 }

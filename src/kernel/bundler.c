@@ -1,6 +1,7 @@
 #include "kernel/bundler.h"
 
 #include "base/memory.h"
+#include "base/vector.h"
 
 #include <string.h>
 
@@ -128,8 +129,8 @@ static bool lies_beside(const OpenBundle *bundle, const Execution *next, int32_t
 
 /* Forms are a model, so the threads have the last word: each that is active now must have been in
  * the bundle, `delta` away. */
-static bool threads_agree(const Bundler *bundler, const OpenBundle *bundle, const Execution *next,
-                          int32_t delta, bool all_of_them)
+WIDE_VECTORS static bool threads_agree(const Bundler *bundler, const OpenBundle *bundle,
+                                       const Execution *next, int32_t delta, bool all_of_them)
 {
     uint32_t differs = 0, excused = all_of_them ? 0 : LOGICAL_IDLE;
     for (int i = 0; i < bundler->thread_count; i++) {

@@ -33,6 +33,7 @@ static Mask test_leaf(Machine *m, Node *node, Test *test, int wanted)
     if (value.type->kind == TYPE_VOID)
         machine_fail(m, node, "this has no value to test");
     value = value_convert(m, value, machine_scalar(m, SCALAR_BOOL));
+    test->passed = m->region;
     test->at_run_time |= value.form.base || value.unknown;
     if (!m->any_active)
         return value.unknown || !value.scalar ? (Mask){0} : m->mask;
@@ -70,15 +71,18 @@ static Mask test_logical(Machine *m, Node *node, Test *test, int wanted)
         return left;
     Region region = m->region;
     int guessing = m->guessing;
-    m->region = test->at_run_time ? region_within(region, ++m->serial) : region;
+    if (test->at_run_time)
+        m->region = region_within(is_and ? test->passed : region, ++m->serial);
     m->guessing += test->origin != 0;
     machine_set_mask(m, &undecided);
     Mask right = test_part(m, node->b, test, wanted);
     machine_set_mask(m, &active);
     m->region = region;
     m->guessing = guessing;
-    if (!is_and)
-        mask_unite(&right, &left);
+    if (is_and)
+        return right;
+    test->passed = region;
+    mask_unite(&right, &left);
     return right;
 }
 
@@ -91,6 +95,7 @@ static Mask test_part(Machine *m, Node *node, Test *test, int wanted)
         return test_leaf(m, node, test, wanted);
     Mask passing = m->mask, failing = test_part(m, node->a, test, wanted ^ 1);
     mask_subtract(&passing, &failing);
+    test->passed = m->region;
     return passing;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t origin;  /* of an unknown value that took part */
     uint8_t tangled;  /* the other blocks along these dimensions may decide otherwise */
     bool at_run_time; /* a compiler cannot tell the outcome */
+    Region passed;    /* the innermost that every passing thread went through */
 } Test;
 
 void condition_test(Machine *m, Node *condition, Test *test);

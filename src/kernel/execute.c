@@ -91,6 +91,8 @@ static void execute_if(Machine *m, Node *node)
     Mask failing = m->mask;
     mask_subtract(&failing, &test.passing);
     m->guessing += guessed;
+    if (test.at_run_time)
+        m->region = test.passed;
     Mask going_on = execute_branch(m, node->b, &test.passing, test.at_run_time);
     if (test.at_run_time && node->c && mask_any(&test.passing))
         effects_settle(m, node->b, 0, 0);
