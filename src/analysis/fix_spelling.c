@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { ONE_LINE_COLUMNS = 32 }; /* for a function's name and formula */
+
 typedef struct {
     Spelling *spelling;
     Arena *arena;
@@ -176,14 +178,17 @@ bool spelling_of(Spelling *spelling, const Model *model, const Layout *layouts, 
 
 void spelling_append_function(const Spelling *spelling, const char *name, bool opencl, Text *out)
 {
+    bool one_line = spelling->formula_count == 1 &&
+                    strlen(name) + strlen(spelling->formulas[0]) <= ONE_LINE_COLUMNS;
     text_format(out, "%sint %s(%s i) {", opencl ? "" : "__device__ inline ", name,
                 spelling->one_size ? "int" : "unsigned");
     for (int i = 0; i < spelling->formula_count; i++) {
-        text_append(out, i + 1 < spelling->formula_count ? " i = " : " return ");
+        text_append(out, one_line ? " " : "\n  ");
+        text_append(out, i + 1 < spelling->formula_count ? "i = " : "return ");
         text_append_printable(out, spelling->formulas[i], strlen(spelling->formulas[i]));
         text_append(out, ";");
     }
-    text_append(out, " }");
+    text_append(out, one_line ? " }" : "\n}");
 }
 
 const char *spelling_length(const Spelling *spelling, const char *length, uint32_t unit,

@@ -11,6 +11,7 @@ enum {
     LARGE_NOTES = 6,
     LEAST_LIST_WIDTH = 45,
     LEAST_CHART_WIDTH = 20,
+    WIDEST_CHART = 76,
     ROOMY_LIST_WIDTH = 66,
     FIGURE_WIDTH = 11,
     WORST_WIDTH = 7,
@@ -76,8 +77,8 @@ static void draw_row(const FixPanel *panel, int index, Columns columns, Canvas *
     canvas_target(canvas, line, TARGET_ITEM, index);
     Pen pen = pen_at(canvas, rect_cut_left(&line, columns.title));
     pen_text(&pen, ROLE_ACCENT, current ? "▶" : " ");
-    pen_format(&pen, ROLE_MUTED, fix ? "%2d" : "  ", index);
-    pen_text(&pen, ROLE_WARNING, fix && fix->warnings[0] ? "!" : " ");
+    pen_format(&pen, ROLE_MUTED, fix ? "%2d " : "   ", index);
+    pen_text(&pen, ROLE_WARNING, fix && fix->warnings[0] ? "! " : "");
     pen_text(&pen, current ? ROLE_STRONG : ROLE_TEXT, panel->rows[index].title);
 
     pen = pen_at(canvas, line);
@@ -151,7 +152,7 @@ void fix_panel_draw(const Panel *base, const App *app, Canvas *canvas, Rect area
     rect_cut_bottom(&area, area.height > SMALL_HEIGHT - SMALL_NOTES);
 
     const FixRow *row = &panel->rows[panel->cursor];
-    int chart_width = MIN(area.width - LEAST_LIST_WIDTH, MAX(area.width * 2 / 5, 34)) - 2;
+    int chart_width = MIN(area.width - LEAST_LIST_WIDTH, MIN(area.width / 2, WIDEST_CHART)) - 2;
     if (chart_width >= LEAST_CHART_WIDTH) {
         Rect chart = rect_cut_right(&area, chart_width);
         rect_cut_right(&area, 2);
