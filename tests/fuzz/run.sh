@@ -26,7 +26,8 @@ count_seeds() {
 
 case $name in
 scenario)
-    cp scenarios/*/*.yaml tests/data/cases/*.yaml "$seeds"
+    cp tests/data/cases/*.yaml "$seeds"
+    cp scenarios/*/*.yaml "$seeds"
     dictionary src/scenario/*.c src/layout/*.c src/kernel/*.c src/engine/arch.c
     ;;
 kernel)
