@@ -23,6 +23,7 @@ enum {
     LIMIT_LANES = 64,
     LIMIT_COUNT_LINE_BYTES = 128 << 10, /* a line of input to `bankviz count` */
     LIMIT_DEFAULT_STEPS = 50000000,     /* per block; --max-steps raises it */
+    LIMIT_PATIENCE = 20, /* times the default, for loops seen to close in on their bounds */
 };
 
 #endif

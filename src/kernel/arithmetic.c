@@ -242,6 +242,11 @@ static Value integer_binary(Machine *m, Word op, const Value *a, const Value *b,
         result.unknown = unknown_either(m, a->unknown, b->unknown);
     if (drift_dimensions(a->drift) | drift_dimensions(b->drift))
         result.drift = drift_binary(m, op, a, b);
+    if (op < W_PLUS && m->any_active) {
+        int thread = m->all_active ? 0 : mask_next(&m->mask, 0);
+        uint64_t difference = (uint64_t)value_at(a, thread) - (uint64_t)value_at(b, thread);
+        m->last_gap = MIN(difference, 0 - difference);
+    }
     bool is_unsigned = a->type->scalar == SCALAR_ULONG, wrapped = false;
     if (!a->lanes && !b->lanes) {
         int64_t wide = integer_apply(op, a->scalar, b->scalar, is_unsigned);

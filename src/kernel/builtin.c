@@ -245,6 +245,7 @@ static const Builtin builtins[] = {
     {"atomicDec atomicDec_block", builtin_atomic, ATOMIC_WRAPPING_DECREMENT, 2, 2},
     {"atomicCAS atomicCAS_block atomic_cmpxchg atom_cmpxchg", builtin_atomic, ATOMIC_COMPARE_EXCHANGE, 3, 3},
     {"__pipeline_memcpy_async", builtin_copy_async, 0, 3, 4},
+    {"memcpy_async", builtin_copy_async, COPY_OF_ELEMENTS, 4, 4},
     {"vload2", builtin_vector_access, 2, 2, 2}, {"vstore2", builtin_vector_access, 2, 3, 3},
     {"vload3", builtin_vector_access, 3, 2, 2}, {"vstore3", builtin_vector_access, 3, 3, 3},
     {"vload4", builtin_vector_access, 4, 2, 2}, {"vstore4", builtin_vector_access, 4, 3, 3},

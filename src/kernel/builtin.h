@@ -24,6 +24,7 @@ typedef enum {
     ATOMIC_WRAPPING_DECREMENT,
     ATOMIC_COMPARE_EXCHANGE,
 } AtomicKind;
+enum { COPY_OF_ELEMENTS = 1 }; /* one instruction only if the size is that of what is pointed at */
 BuiltinFunction builtin_atomic, builtin_copy_async, builtin_vector_access;
 
 typedef enum { SHUFFLE_INDEX, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_XOR } ShuffleKind;

@@ -2,6 +2,7 @@
 #include "kernel/arithmetic.h"
 #include "kernel/builtin.h"
 #include "kernel/bundler.h"
+#include "kernel/call.h"
 #include "kernel/drift.h"
 #include "kernel/integer.h"
 #include "kernel/place.h"
@@ -101,9 +102,13 @@ Operand builtin_atomic(Machine *m, const Call *call, int variant)
 
 Operand builtin_copy_async(Machine *m, const Call *call, int variant)
 {
-    (void)variant;
+    if (call->arguments[0].type->kind == TYPE_RECORD) /* a whole group shares the copy */
+        return call_unseen(m, call->node, call->arguments, call->count);
     Operand place = pointed_at(m, call, 0);
     Value size = builtin_argument(m, call, 2);
+    bool is_promised = call->arguments[2].type->kind == TYPE_RECORD; /* cuda::aligned_size_t */
+    if (variant == COPY_OF_ELEMENTS && !is_promised && size.scalar != place.type->align)
+        return call_unseen(m, call->node, call->arguments, call->count);
     bool is_instruction =
         !size.lanes && !size.unknown && (size.scalar == 4 || size.scalar == 8 || size.scalar == 16);
     if (place_is_shared(&place) && is_instruction) {

@@ -93,16 +93,17 @@ static Node *walk_to(Machine *m, Node *node, uint32_t token)
             forget_changes(m, node->c);
         forget_changes(m, node->d);
     }
+    Node *inner = NULL;
     for (uint32_t i = 0; i < node_child_count(node); i++) {
         Node *child = node_child(node, i);
         if (holds_token(child, token)) {
-            Node *inner = walk_to(m, child, token);
-            return inner || (node->kind != NODE_CALL && node->kind != NODE_LAUNCH) ? inner : node;
+            inner = walk_to(m, child, token);
+            break;
         }
         if (child && node->kind == NODE_BLOCK)
             pass_statement(m, child);
     }
-    return NULL;
+    return !inner && (node->kind == NODE_CALL || node->kind == NODE_LAUNCH) ? node : inner;
 }
 
 static uint32_t find_call_of(const Unit *unit, const Node *function)

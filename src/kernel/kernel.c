@@ -119,7 +119,6 @@ static void read_code(void *context)
         scenario_code_declare_arrays(m, scenario);
         kernel->body = scenario_code_body(m, scenario);
     }
-    params_check_defines(m, scenario);
     params_list(m, scenario, &kernel->entry, &kernel->params);
 }
 
@@ -149,6 +148,7 @@ static void run_block(void *context)
     Kernel *kernel = run->kernel;
     Machine *m = &kernel->machine;
     m->watch = run->watch;
+    m->patient = !kernel->scenario->max_steps;
     if (kernel->body)
         execute(m, kernel->body);
     else

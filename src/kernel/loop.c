@@ -158,7 +158,10 @@ static void assume_one_trip(Machine *m, Loop *loop, Node *blamed, uint32_t origi
 static void test_bound(Machine *m, Loop *loop)
 {
     Test test = {.assumed = loop->jumps.trips == 0, .is_bound = true};
+    m->last_gap = 0;
     condition_test(m, loop->node->b, &test);
+    loop->jumps.gap = m->last_gap;
+    loop->jumps.first_gap = MAX(loop->jumps.first_gap, loop->jumps.trips < 2 ? m->last_gap : 0);
     if (test.origin)
         assume_one_trip(m, loop, loop->node->b, test.origin);
     if (test.origin && loop->jumps.trips)

@@ -142,17 +142,54 @@ _Noreturn static void stop(Machine *m, ErrorKind kind)
     unit_throw(m->unit);
 }
 
-/* The innermost running loop that has taken most of the steps. */
-static const Jumps *endless_loop(const Machine *m)
+/* Whether, at its present pace, the loop reaches its bound within the given steps. */
+static bool ends_within(const Machine *m, const Jumps *loop, uint64_t steps)
+{
+    if (loop->gap >= loop->first_gap)
+        return false;
+    double done = (double)(loop->first_gap - loop->gap) / (double)loop->first_gap;
+    return (double)(m->steps - loop->steps_before) / done < (double)steps;
+}
+
+/* Of the running loops that have taken most of the steps, the innermost that shows no sign of
+ * ending soon; NULL if there is none. `any_ending` tells if another does. */
+static const Jumps *endless_loop(const Machine *m, bool *any_ending)
 {
     const Jumps *jumps = m->jumps;
     for (const Frame *frame = m->frame;; jumps = frame->outer_jumps, frame--) {
-        for (; jumps; jumps = jumps->outer)
-            if (jumps->statement->kind == NODE_LOOP && jumps->steps_before <= m->steps / 2)
+        for (; jumps; jumps = jumps->outer) {
+            if (jumps->statement->kind != NODE_LOOP || jumps->steps_before > m->steps / 2 ||
+                jumps->trips < 2)
+                continue;
+            if (!m->patient || !ends_within(m, jumps, LIMIT_PATIENCE * m->step_limit))
                 return jumps;
+            *any_ending = true;
+        }
         if (frame == m->frames)
             return NULL;
     }
+}
+
+static void check_steps(Machine *m, const Node *node)
+{
+    Unit *unit = m->unit;
+    bool any_ending = false;
+    const Jumps *loop = endless_loop(m, &any_ending);
+    if (!loop && any_ending)
+        m->excused_until = MIN(2 * m->steps, 2 * (LIMIT_PATIENCE * m->step_limit));
+    if (m->steps < m->excused_until)
+        return;
+    if (loop)
+        unit_describe(unit, machine_blame(m, loop->statement)->span,
+                      "this loop may never end: after %llu trips, the block has reached the "
+                      "limit of %llu steps",
+                      (unsigned long long)loop->trips, (unsigned long long)m->step_limit);
+    else
+        unit_describe(unit, machine_blame(m, node)->span,
+                      "the block has reached the limit of %llu steps here",
+                      (unsigned long long)m->step_limit);
+    unit_hint(unit, "if it does end, raise the limit with --max-steps");
+    stop(m, ERROR_INPUT);
 }
 
 void machine_check(Machine *m, const Node *node)
@@ -163,21 +200,15 @@ void machine_check(Machine *m, const Node *node)
                       "calls and expressions nest too deeply here");
         stop(m, ERROR_INPUT);
     }
-    if (m->steps >= m->step_limit || unit->arena.bytes > LIMIT_PROGRAM_BYTES) {
-        const Jumps *loop = endless_loop(m);
-        if (loop)
-            unit_describe(unit, machine_blame(m, loop->statement)->span,
-                          "this loop may never end: after %llu trips, the block has reached the "
-                          "limit of %llu steps",
-                          (unsigned long long)loop->trips, (unsigned long long)m->step_limit);
-        else
-            unit_describe(unit, machine_blame(m, node)->span,
-                          "the block has reached the limit of %llu steps here",
-                          (unsigned long long)m->step_limit);
-        unit_hint(unit, "if it does end, raise the limit with --max-steps");
+    if (unit->arena.bytes > LIMIT_PROGRAM_BYTES) {
+        unit_describe(unit, machine_blame(m, node)->span,
+                      "the code's types and constants pass the limit of %d MiB here",
+                      LIMIT_PROGRAM_BYTES >> 20);
         stop(m, ERROR_INPUT);
     }
-    m->next_check = MIN(m->steps + STEPS_BETWEEN_CHECKS, m->step_limit);
+    if (m->steps >= MAX(m->step_limit, m->excused_until))
+        check_steps(m, node);
+    m->next_check = MIN(m->steps + STEPS_BETWEEN_CHECKS, MAX(m->step_limit, m->excused_until));
     if (!watch_keep_going(m->watch, -1)) {
         unit_describe(unit, (Span){0}, "cancelled");
         stop(m, ERROR_CANCELLED);

@@ -58,6 +58,7 @@ typedef struct Jumps {
     Mask broken, continued;
     Node *statement;
     uint64_t trips, steps_before;
+    uint64_t first_gap, gap; /* between the two sides of a loop's comparison, at first and now */
     /* Origins of unknown guards around a break or return, and around any jump. */
     uint32_t skipped_exit, skipped_any;
     struct Jumps *outer;
@@ -104,7 +105,9 @@ typedef struct Machine {
     bool on_host; /* host code is being searched for a launch */
     bool in_constant;
 
-    uint64_t steps, step_limit, next_check;
+    uint64_t steps, step_limit, excused_until, next_check;
+    bool patient;      /* lets loops that are closing in on their bounds run past the limit */
+    uint64_t last_gap; /* of the latest comparison, in one active thread */
     const Watch *watch;
     const char *stack_base;
 

@@ -240,7 +240,6 @@ Token expander_next(Expander *expander)
             mark_number_macro(expansion, use.name);
         if (expansion.count)
             expansion.items[0].after_space = use.after_space;
-        use.name->define_used = true;
         macro->expanding = true;
         VEC_PUSH(expander->pending, (Token){.name = use.name, .ends_macro = true});
         push_pending(expander, expansion);

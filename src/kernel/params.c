@@ -75,31 +75,3 @@ void params_list(Machine *m, const Scenario *scenario, const Entry *entry, Param
     for (size_t i = 0; i < scenario->defines.count; i++)
         add_by_name(m, params, unit_name(m->unit, scenario->defines.items[i].name->text));
 }
-
-static bool is_mentioned(const Unit *unit, const Name *name, size_t token_count)
-{
-    for (size_t at = 0; at < token_count; at++)
-        if (unit->tokens.items[at].name == name)
-            return true;
-    return name->define_used || !name->define;
-}
-
-void params_check_defines(Machine *m, const Scenario *scenario)
-{
-    Unit *unit = m->unit;
-    for (size_t i = 0; i < scenario->defines.count; i++) {
-        const Source *text = scenario->defines.items[i].name;
-        const Name *name = unit_name(unit, text->text);
-        if (is_mentioned(unit, name, unit->tokens.count))
-            continue;
-        const char *nearest = scope_nearest(m, name, false);
-        const char *advice =
-            nearest ? arena_format(&unit->arena, "; did you mean '%s'?", nearest) : "";
-        if (unit->dialect == DIALECT_SCENARIO)
-            unit_fail(unit, source_span(text), "the scenario has no param '%.60s'%s", name->text,
-                      advice);
-        unit_note(unit, (Note){.kind = NOTE_WARNING, .span = source_span(text)},
-                  "nothing in the file is named '%.60s', so its value has no effect%s", name->text,
-                  advice);
-    }
-}

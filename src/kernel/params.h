@@ -1,4 +1,4 @@
-/* The constants that a user may want to change, and -D values that changed nothing. */
+/* The constants that a user may want to change. */
 #ifndef KERNEL_PARAMS_H
 #define KERNEL_PARAMS_H
 
@@ -7,6 +7,5 @@
 typedef VEC(KernelParam) ParamVec;
 
 void params_list(Machine *m, const Scenario *scenario, const Entry *entry, ParamVec *params);
-void params_check_defines(Machine *m, const Scenario *scenario);
 
 #endif

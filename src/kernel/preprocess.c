@@ -93,7 +93,6 @@ static bool is_defined(Preprocessor *pp, Name *name)
             !strchr("*>", value->text[value->length - 1]))
             value = source_of_flag(arena, value->path, arena_format(arena, "(%s)", value->text));
         define_from_flag(pp->unit, source_of_flag(arena, "-D", name->text), value);
-        name->define_used = true;
     }
     return name->macro != NULL;
 }
@@ -221,6 +220,9 @@ static void run_include(Preprocessor *pp, const Token *directive, TokenList line
     const char *path = find_header(pp, name, line.items[0].kind == LEXEME_STRING);
     if (!path) {
         unit->lacks_declarations |= !is_standard_header(name);
+        if (line.items[0].kind == LEXEME_STRING && !is_standard_header(name) &&
+            !unit->missing_header)
+            unit->missing_header = name;
         return;
     }
     const char *canonical = canonical_path(unit, path);

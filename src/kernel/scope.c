@@ -137,7 +137,6 @@ bool scope_define(Machine *m, Name *name, Operand *operand)
 {
     if (!name || !name->define)
         return false;
-    name->define_used = true;
     if (!name->define_node)
         name->define_node = parse_whole_type_or_expression(m->unit, source_span(name->define));
     Mark mark = machine_mark(m);

@@ -42,7 +42,6 @@ typedef struct Name {
     struct Macro *macro;
     const Source *define; /* its -D value */
     struct Node *define_node;
-    bool define_used;
     Meaning meaning;
     struct Entity *entities; /* declared outside functions */
     bool hides_shared;       /* named by a declaration that holds __shared__ */

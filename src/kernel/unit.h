@@ -42,6 +42,7 @@ typedef struct Unit {
     VEC(Note) notes;
     bool lacks_declarations;      /* a header is missing, or a declaration could not be read */
     const Failure *unread_kernel; /* why a kernel's declaration could not be read */
+    const char *missing_header;   /* the first in quotes */
     const Source *prelude;
     int nesting;
     uint32_t visits;

@@ -119,6 +119,15 @@ void note_not_understood(Machine *m, Node *node, const char *why)
                   "`%s` is not counted: %s", machine_quote(m, node), why);
 }
 
+const char *unknown_header_advice(Machine *m)
+{
+    const char *header = m->unit->missing_header;
+    return header
+               ? arena_format(&m->unit->arena,
+                              "; \"%.80s\" was not found, and -I names a folder to search", header)
+               : "";
+}
+
 void note_unseen_function(Machine *m, Node *call)
 {
     Name *name = call->a->name;
@@ -127,8 +136,8 @@ void note_unseen_function(Machine *m, Node *call)
         return;
     name->noted_unseen = true;
     note_once(m, call, NOTE_ASSUMPTION,
-              "the code of `%.60s` was not seen: assumed to use no shared memory of its own",
-              name->text);
+              "the code of `%.60s` was not seen: assumed to use no shared memory of its own%s",
+              name->text, unknown_header_advice(m));
 }
 
 bool note_is_due(const Machine *m, const Node *node, NoteKind kind)
@@ -155,7 +164,7 @@ int64_t unknown_require_constant(Machine *m, const Value *value, const Node *nod
         unit_describe(m->unit, machine_blame(m, node)->span,
                       "%s must be a constant, but it depends on %s", what, cause->what);
         if (cause->missing) {
-            unit_hint(m->unit, "give it with %s", cause->settle);
+            unit_hint(m->unit, "give it with %s%s", cause->settle, unknown_header_advice(m));
             m->unit->failure.kind = ERROR_NEEDS_DEFINE;
             m->unit->failure.subject = cause->missing;
         }

@@ -41,6 +41,8 @@ Form unknown_form(Machine *m);
 /* Each of these notes a node once, and nothing while no thread is active. */
 void note_assumption(Machine *m, Node *node, Use use, uint32_t origin);
 void note_not_understood(Machine *m, Node *node, const char *why);
+/* To append to a message: empty, or a pointer to the header that is missing. */
+const char *unknown_header_advice(Machine *m);
 /* Once for each name, and not for a call that was already noted as not understood. */
 void note_unseen_function(Machine *m, Node *call);
 void note_once(Machine *m, Node *node, NoteKind kind, const char *format, ...)

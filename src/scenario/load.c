@@ -88,7 +88,12 @@ static bool override_define(Scenario *scenario, Setting setting, Error *error)
     const Source *value =
         flag(scenario, arena_format(&scenario->arena, "-D %s", setting.name), setting.value);
     Binding *param = find_binding(scenario->params, setting.name);
-    if (!scenario_check_name(name, error) || !yaml_check_typography(source_span(value), error) ||
+    /* A kernel's file also takes `p.width` for a struct argument, and `F(x)` for a macro. */
+    Source stem = *name;
+    if (scenario->source_file)
+        stem.text = arena_string(&scenario->arena, name->text, strcspn(name->text, ".("));
+    stem.length = (uint32_t)strlen(stem.text);
+    if (!scenario_check_name(&stem, error) || !yaml_check_typography(source_span(value), error) ||
         !split_check_single(value, error))
         return false;
     if (param) {

@@ -1,0 +1,146 @@
+/* Choosing a kernel, and finding its block, arguments and buffers. */
+#include "support/traced.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(kernel_launch, .timeout = 120);
+
+#define STRIDED                                                                                    \
+    "__global__ void f(float *in, int n) { __shared__ char s[4096]; s[n * threadIdx.x] = 0; }\n"
+
+static void expect_launch(const char *text, const char *flags, Dim3 block, Dim3 grid, int stride)
+{
+    Traced *traced = traced_run("k.cu", text, flags);
+    const KernelLaunch *launch = kernel_launch(traced->kernel);
+    cr_expect_arr_eq(&launch->block, &block, sizeof block, "%s", text);
+    cr_expect_arr_eq(&launch->grid, &grid, sizeof grid, "%s", text);
+    EXPECT_BYTES(traced, 0, stride * (t % (int)block.size[0]));
+    traced_free(traced);
+}
+
+Test(kernel_launch, constants_come_from_the_host_code)
+{
+    expect_launch(STRIDED "int main() { f<<<4, 32>>>(0, 3); }", "", (Dim3){{32, 1, 1}},
+                  (Dim3){{4, 1, 1}}, 3);
+    expect_launch(
+        STRIDED
+        "const int N = 100;\nint main(int argc, char **argv) { float *d; cudaMalloc(&d, N);\n"
+        "  std::vector<float> h(N); dim3 block(16, 4), grid; grid.y = (N + block.y - 1) / "
+        "block.y;\n"
+        "  for (int i = 0; i < 9; i++) if (argc) f<<<grid, block, 0, stream>>>(d, N >> 4); }",
+        "", (Dim3){{16, 4, 1}}, (Dim3){{1, 25, 1}}, 6);
+    expect_launch(STRIDED
+                  "void run(float *d, int n, int threads) { f<<<n, dim3(threads)>>>(d, n); }\n"
+                  "int main() { int n = 5; CHECK(run(nullptr, n, 64)); }",
+                  "", (Dim3){{64, 1, 1}}, (Dim3){{5, 1, 1}}, 5);
+    expect_launch(STRIDED "int main() { hipLaunchKernelGGL(f, dim3(2), dim3(8, 2), 0, 0, d, 7); }",
+                  "", (Dim3){{8, 2, 1}}, (Dim3){{2, 1, 1}}, 7);
+    expect_launch("template <class T, int N> __global__ void f(T *in) { __shared__ T s[512]; s[N * "
+                  "threadIdx.x] = 0; }\n"
+                  "int main() { double *d; f<double, 2><<<1, 8>>>(d); }",
+                  "", (Dim3){{8, 1, 1}}, (Dim3){{1, 1, 1}}, 16);
+    expect_launch(
+        "template <class T> __global__ void f(T *in) { __shared__ T s[512]; s[threadIdx.x] = 0; }\n"
+        "int main() { short *d; f<<<1, 8>>>(d); }",
+        "", (Dim3){{8, 1, 1}}, (Dim3){{1, 1, 1}}, 2);
+}
+
+Test(kernel_launch, flags_win_over_the_file)
+{
+    expect_launch(STRIDED "int main() { f<<<4, 32>>>(0, 3); }", "--block 8 --grid 2 -D n=9",
+                  (Dim3){{8, 1, 1}}, (Dim3){{2, 1, 1}}, 9);
+    const char *const settings[] = {"#define N 2\n", "constexpr int N = 2;\n", "",
+                                    "template <int N = 2>\n"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        Text text = {0};
+        text_format(&text,
+                    "%s__global__ void f() { __shared__ char s[32 * N]; s[N * threadIdx.x] = 0; }",
+                    settings[i]);
+        expect_launch(text.bytes, "--block 32 -D N=5", (Dim3){{32, 1, 1}}, (Dim3){{1, 1, 1}}, 5);
+        text_free(&text);
+    }
+    expect_launch("struct P { float *in; int n; };\n__global__ void f(P p) { __shared__ char "
+                  "s[99]; s[p.n * threadIdx.x] = 0; }",
+                  "--block 4 -D p.n=6", (Dim3){{4, 1, 1}}, (Dim3){{1, 1, 1}}, 6);
+}
+
+static void expect_need(const char *text, const char *flags, ErrorKind kind, const char *subject,
+                        const char *advice)
+{
+    Traced *traced = traced_try("k.cu", text, flags);
+    cr_expect_eq(traced->error.kind, kind, "%s: %s", text, traced->error.message);
+    cr_expect_str_eq(traced->error.subject, subject);
+    cr_expect(strstr(traced->error.message, advice) || strstr(traced->error.hint, advice), "%s",
+              traced->error.message);
+    traced_free(traced);
+}
+
+Test(kernel_launch, what_is_not_constant_is_asked_for)
+{
+    expect_need(STRIDED, "", ERROR_NEEDS_BLOCK, "", "--block");
+    const char *const changes[] = {"if (argc > 1) n = atoi(argv[1]);", "scanf(\"%d\", &n);",
+                                   "std::cin >> n;", "read(n);", "for (; n < 999; n *= 2)"};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        Text text = {0};
+        text_format(&text,
+                    STRIDED "void read(int &n);\nint main(int argc, char **argv) { int n = 32; %s "
+                            "f<<<1, n>>>(0, 1); }",
+                    changes[i]);
+        expect_need(text.bytes, "", ERROR_NEEDS_BLOCK, "", "--block");
+        text_free(&text);
+    }
+    expect_need("template <int N> __global__ void f() {}", "--block 1", ERROR_NEEDS_DEFINE, "N",
+                "-D N=");
+    expect_need("__global__ void f() { __shared__ int s[SIZE]; }", "--block 1", ERROR_NEEDS_DEFINE,
+                "SIZE", "-D SIZE=");
+    expect_need(STRIDED "__global__ void g() {}", "", ERROR_NEEDS_KERNEL, "f g", "--kernel");
+    expect_need("namespace a { __global__ void f() {} } namespace b { __global__ void f() {} }", "",
+                ERROR_NEEDS_KERNEL, "a::f b::f", "--kernel");
+}
+
+static const char *describe_arrays(Traced *traced)
+{
+    ArrayList arrays = kernel_arrays(traced->kernel);
+    const char *text = "";
+    for (size_t i = 0; i < arrays.count; i++) {
+        const SharedArray *array = &arrays.items[i];
+        text = arena_format(&traced->arena, "%s%s %s", text, array->type_name, array->name);
+        for (int d = 0; d < array->rank; d++)
+            text = arena_format(&traced->arena, "%s[%u]", text, array->shape[d]);
+        text = arena_format(&traced->arena, "%s; ", text);
+    }
+    return text;
+}
+
+static void expect_arrays(const char *body, const char *launch, const char *expected)
+{
+    Text text = {0};
+    text_format(&text,
+                "template <class T> struct Pool { __device__ operator T *() { extern __shared__ "
+                "int raw[]; return (T *)raw; } };\n"
+                "__global__ void f() { int t = threadIdx.x; %s }\nint main() { f<<<%s>>>(); }",
+                body, launch);
+    Traced *traced = traced_run("k.cu", text.bytes, "");
+    cr_expect_str_eq(describe_arrays(traced), expected, "%s: %s", body, describe_arrays(traced));
+    traced_free(traced);
+    text_free(&text);
+}
+
+Test(kernel_launch, buffers_are_sized_by_the_launch_or_their_use_and_carved_by_named_pointers)
+{
+    expect_arrays("extern __shared__ int s[]; s[2 * t] = 0;", "1, 32", "int s[63]; ");
+    expect_arrays("extern __shared__ int s[]; s[t] = 0; __shared__ half h[2][3];", "1, 32, 400",
+                  "half h[2][3]; int s[100]; ");
+    expect_arrays("extern __shared__ char pool[]; double *a = (double *)pool; short *b; b = (short "
+                  "*)(a + 40); a[t] = b[t];",
+                  "1, 32", "double a[40]; short b[32]; ");
+    expect_arrays("extern __shared__ float s[]; float(*rows)[33] = (float(*)[33])(s + 32); s[t] = "
+                  "rows[t][0];",
+                  "1, 32", "float s[32]; float rows[32][33]; ");
+    expect_arrays("double *d = Pool<double>(); d[t] = 0;", "1, 32", "double d[32]; ");
+    expect_arrays("__shared__ float s[64]; float *a = s, *b = s + 32; a[t] = b[t];", "1, 32",
+                  "float a[32]; float b[32]; ");
+    expect_arrays("__shared__ float s[64]; float *inner = s + 1; inner[t - 1] = 0;", "1, 32",
+                  "float s[64]; ");
+}

@@ -1,0 +1,158 @@
+/* What cannot be known is assumed openly, and what is not understood is never dropped silently. */
+#include "support/traced.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(kernel_unknown, .timeout = 120);
+
+/* The body is on line 3. */
+static Traced *run_body(const char *before, const char *body)
+{
+    Text text = {0};
+    text_format(&text,
+                "%s\n__global__ void f(const int *in, float *x, int n) { __shared__ int s[64]; int "
+                "t = threadIdx.x;\n%s }",
+                before, body);
+    Traced *traced = traced_run("k.cu", text.bytes, "--block 32");
+    text_free(&text);
+    return traced;
+}
+
+/* `start` begins the notes and `part` is somewhere in them. */
+static void expect_notes(const char *before, const char *body, size_t accesses, const char *start,
+                         const char *part)
+{
+    Traced *traced = run_body(before, body);
+    const char *notes = traced_notes(traced);
+    cr_expect_eq(traced->accesses.count, accesses, "%s: %s", body, traced_outline(traced));
+    cr_expect(strncmp(notes, start, strlen(start)) == 0 && strstr(notes, part) &&
+                  !*notes == !*start,
+              "%s: %s", body, notes);
+    traced_free(traced);
+}
+
+Test(kernel_unknown, an_unknown_index_is_random_within_its_array)
+{
+    Traced *traced = run_body("", "s[in[t]] = 0; s[(in[t] & 1) * 32 + t] = 0;");
+    uint64_t seen = 0;
+    for (int t = 0; t < 32; t++)
+        seen |= (uint64_t)1 << traced->accesses.items[0].bytes[t] / 4;
+    cr_expect_geq(__builtin_popcountll(seen), 18);
+    for (int t = 0; t < 32; t++)
+        cr_expect_eq(traced->accesses.items[1].bytes[t] % 128, 4 * t);
+    cr_expect(strstr(traced_notes(traced), "data: {in: ...}"));
+    traced_free(traced);
+    expect_notes("", "s[(int)x[t]] = 0;", 1, "3 the index", "`x`");
+    expect_notes("", "s[t] = in[t]; s[s[t ^ 1]] = 0;", 3, "3 the index", "`in`");
+    expect_notes("", "int k = 0; if (x[t] > 0) k = 1; s[k] = 0;", 1, "3 the index", "`x`");
+    expect_notes("", "s[0] = 0; s[atomicAdd(&s[0], 1)] = 0;", 3, "3 the index",
+                 "lowest thread first");
+}
+
+Test(kernel_unknown, a_guard_is_assumed_so_that_the_accesses_happen)
+{
+    expect_notes("", "if (t < n) s[t] = 0;", 1, "3 the guard", "-D n=");
+    expect_notes("", "if (!(x[t] > 0)) s[t] = 0;", 1, "3 the guard", "true");
+    expect_notes("", "if (t >= n || x[0] < 0) return; s[t] = 0;", 1, "3 the guard", "false");
+    expect_notes("", "if (t >= n) x[0] = 0; else s[t] = 0;", 1, "3 the guard", "false");
+    expect_notes("", "for (int i = 0; i < 4; i++) { if (x[i] < 0) continue; s[t] = 0; }", 4,
+                 "3 the guard", "false");
+    expect_notes("", "switch (n) { case 1: s[t] = 0; break; default: s[0] = s[1]; }", 1,
+                 "3 the switch", "first case");
+    Traced *traced = run_body(
+        "", "bool inside = t < 9 && x[t] > 0; if (inside) s[t] = 0; if (t < n) s[t + 60] = 0;");
+    EXPECT_BYTES(traced, 0, t < 9 ? 4 * t : TRACED_IDLE);
+    EXPECT_BYTES(traced, 1, t < 4 ? 4 * (t + 60) : TRACED_IDLE);
+    traced_free(traced);
+}
+
+Test(kernel_unknown, an_unknown_bound_is_one_trip_and_makes_the_totals_incomplete)
+{
+    expect_notes("", "for (int i = 0; i < n; i++) s[t] = 0;", 1, "3! the loop bound", "-D n=");
+    expect_notes("", "do s[t] = 0; while (x[t] > 0);", 1, "3! the loop bound", "one trip");
+    expect_notes("", "for (;;) { s[t] = 0; if (x[t] > 0) break; }", 1, "3 the guard",
+                 "3! the loop bound");
+    expect_notes("", "while (atomicCAS(&s[0], 0, 1) != 0) {}", 1, "3! the loop bound", "one trip");
+}
+
+Test(kernel_unknown, what_does_not_reach_shared_memory_is_not_mentioned)
+{
+    expect_notes("__device__ float relu(float v) { if (v > 0) return v; return 0; }",
+                 "float sum = 0; for (int i = t; i < n; i += 32) if (x[i] > 0) sum += relu(x[i]);\n"
+                 "s[t] = t < n ? sum : 0; if (n) x[t] = sum;",
+                 1, "", "");
+}
+
+Test(kernel_unknown, what_is_not_understood_is_named_and_makes_the_totals_incomplete)
+{
+    const char *const bodies[] = {
+        "wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a; "
+        "wmma::load_matrix_sync(a, (half *)s, 16);",
+        "auto tile = cute::make_tensor(cute::make_smem_ptr(s), layout); tile(t) = 0;",
+        "helper(&s[t]);",
+        "declared(s + 1);",
+        "Holder h = {s}; helper(h);",
+        "Holder h = {s}; helper(&h);",
+        "Unseen view(s, 3);",
+        "Unseen view(s);",
+        "Unseen view = s; view.put(t);",
+        "other.method(s);",
+        "helper((unsigned)__cvta_generic_to_shared(s) + 4);",
+        "helper([&](int i) { s[i] = 0; });",
+        "((Unseen *)s)[t] = Unseen();",
+        "((Bits *)s)[t].low = 1;",
+        "__shared__ typename cub::BlockReduce<int, 32>::TempStorage storage;",
+        "asm(\"mbarrier.init.shared.b64 [%0], 1;\" :: "
+        "\"r\"((unsigned)__cvta_generic_to_shared(s)));",
+        "asm(\"st.shared.b32 [%0], 1;\" :: \"r\"(n));",
+        "for (int &item : s) item = 0;",
+        "if (t) goto end; end: ;",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        Traced *traced = run_body("struct Holder { int *at; }; struct Bits { int low : 3; }; "
+                                  "__device__ void declared(int *);",
+                                  bodies[i]);
+        cr_expect(strstr(traced_notes(traced), "3! "), "%s: %s", bodies[i], traced_notes(traced));
+        traced_free(traced);
+    }
+}
+
+Test(kernel_unknown, atomics_that_retry_are_lower_bounds)
+{
+    Traced *traced =
+        run_body("", "atomicAdd((float *)s, 1.f); atomicAdd(s, t); atomicExch((float *)s, 1.f);");
+    for (size_t i = 0; i < 3; i++)
+        cr_expect_eq(traced->accesses.items[i].site.lower_bound, i == 0);
+    traced_free(traced);
+}
+
+Test(kernel_unknown, data_settles_an_index)
+{
+    Traced *traced = traced_run(
+        "k.yaml",
+        "block: 4\ndata: {a: [3, 1, 4, 1, 5, 9, 2, 6], b: i * i}\n"
+        "code: |\n  __global__ void f(const int *a, const short *b) { __shared__ char s[99];\n"
+        "    s[a[threadIdx.x]] = 0; s[b[threadIdx.x + 1]] = 0; s[((int2 *)a)[threadIdx.x].y] = 0; "
+        "}\n",
+        "");
+    static const int a[] = {3, 1, 4, 1, 5, 9, 2, 6};
+    EXPECT_BYTES(traced, 0, a[t]);
+    EXPECT_BYTES(traced, 1, (t + 1) * (t + 1));
+    EXPECT_BYTES(traced, 2, a[2 * t + 1]);
+    cr_expect_str_empty(traced_notes(traced));
+    traced_free(traced);
+}
+
+/* Worked out apart from the program: SplitMix64 over the FNV-1a hash of the name. */
+Test(kernel_unknown, random_data_is_the_same_everywhere)
+{
+    static const int expected[] = {39560, 44751, 875, 59161};
+    Traced *traced =
+        traced_run("k.yaml",
+                   "block: 4\nseed: 7\ndata: {r: random}\narrays: {s: {type: char, shape: 65536}}\n"
+                   "accesses:\n  - load: s[r[tid] >> 16]\n",
+                   "");
+    EXPECT_BYTES(traced, 0, expected[t]);
+    traced_free(traced);
+}
