@@ -28,7 +28,9 @@ static void write_program(const CudaProgram *program, const Model *model, Text *
     const Site *sites = kernel_sites(model->kernel, &count);
     const char **labels = ARENA_ARRAY(&arena, const char *, count);
     for (size_t i = 0; i < count; i++)
-        labels[i] = arena_format(&arena, "line %d, %s", sites[i].position.line, sites[i].text);
+        labels[i] = sites[i].position.line
+                        ? arena_format(&arena, "line %d, %s", sites[i].position.line, sites[i].text)
+                        : sites[i].text;
     const Source *title = model->scenario->title;
     cuda_program_write(program,
                        title ? span_text(&arena, source_span(title)) : model_code_path(model),

@@ -312,8 +312,8 @@ static Pace find_pace(const std::string &instruction, int shared_bytes)
     }
     time_all(instruction, requests, shared_bytes);
     const double wavefront = std::max(1.0, std::round(requests[0].cycles / LANES));
-    return {wavefront, std::max(1.0, std::round(requests[1].cycles)),
-            requests[0].cycles - LANES * wavefront};
+    const double extra = requests[0].cycles - LANES * wavefront;
+    return {wavefront, std::max(1.0, std::round(requests[1].cycles + extra)), extra};
 }
 
 static void judge(Request &request, const Prediction &prediction, Pace pace)

@@ -1,0 +1,53 @@
+/* The predicted merging against the counters of compiled kernels on an H100. */
+#include "support/sample.h"
+#include "support/table.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(layout_nvcc, .timeout = 120);
+
+/* The known misses of docs/merging.md, and how far off each may be. */
+static const struct {
+    const char *kernel;
+    uint64_t slack;
+} misses[] = {
+    {"vector_partly_used", 2}, {"early_exit", 24}, {"accumulates_in_place", 2},
+    {"ragged_last_tile", 8},   {"eliminate", 44},
+};
+
+static void check_figure(const Table *table, const char *column, uint64_t predicted)
+{
+    const char *kernel = table_text(table, "kernel");
+    uint64_t measured = table_number(table, column), slack = 0;
+    for (size_t i = 0; i < COUNT_OF(misses); i++)
+        slack += strcmp(misses[i].kernel, kernel) == 0 ? misses[i].slack : 0;
+    cr_expect(MAX(predicted, measured) - MIN(predicted, measured) <= slack,
+              "%s: %s is %d, and the GPU counted %d", kernel, column, (int)predicted,
+              (int)measured);
+}
+
+Test(layout_nvcc, compiled_kernels_have_the_predicted_counters)
+{
+    Table table;
+    for (table_open(&table, "tests/data/h100-merging.tsv"); table_next(&table);) {
+        Arena arena = {0};
+        Document document;
+        Error error;
+        const char *path =
+            arena_format(&arena, "tests/data/merging/%s", table_text(&table, "file"));
+        cr_assert(document_open(&document, &arena, path, &error));
+        Overrides overrides = {.block = table_text(&table, "block"),
+                               .kernel = table_text(&table, "kernel")};
+        overrides.defines = settings_with(&arena, overrides.defines, "n", table_text(&table, "n"));
+        Analysis analysis = sample_analysis(&document, &overrides);
+        const Counts *classes = analysis.totals->classes;
+        check_figure(&table, "load_wavefronts", classes[OP_CLASS_LOAD].wavefronts);
+        check_figure(&table, "load_conflicts", classes[OP_CLASS_LOAD].conflicts);
+        check_figure(&table, "store_wavefronts", classes[OP_CLASS_STORE].wavefronts);
+        check_figure(&table, "store_conflicts", classes[OP_CLASS_STORE].conflicts);
+        analysis_free(&analysis);
+        arena_free(&arena);
+    }
+    cr_expect_eq(table.line - 1, 76);
+}
