@@ -9,7 +9,8 @@ roles:
   selected: {bold: true}
   picked: {bold: true, underline: true}
   served: {reverse: true}
-  broadcast: {reverse: true, underline: true}
+  broadcast: {reverse: true}
   replayed: {reverse: true, bold: true}
   waiting: {}
+  crowded: {underline: true}
   row: {dim: true}

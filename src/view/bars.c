@@ -218,7 +218,10 @@ static void draw_totals(const App *app, Pen *pen)
     const Totals *totals = session_totals(session);
     if (!session_grid_totals(session) && !session->uncountable) {
         Trace *trace = totals ? session->grid : timeline_trace(session->timeline);
-        pen_format(pen, ROLE_ACCENT, "counting %d%% · ", (int)(100 * trace_progress(trace)));
+        pen_format(pen, ROLE_ACCENT, "%s %.1f%% ", session->grid_paused ? "stopped at" : "counting",
+                   100 * trace_progress(trace));
+        if (totals)
+            pen_hint(pen, PRESS_ESCAPE, "esc", session->grid_paused ? "resume" : "stop");
     }
     if (!totals)
         return;

@@ -72,6 +72,7 @@ bool comparison_place_next(App *app)
 bool comparison_count(App *app, double seconds)
 {
     Session *loaded = &app->comparison->loaded;
+    loaded->grid_paused = app->session.grid_paused;
     if (!session_needs_counting(loaded))
         return false;
     Error ignored; /* the view then shows the block's totals, and says so */

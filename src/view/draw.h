@@ -21,7 +21,7 @@ void draw_bank_numbers(const Scene *scene, BankColumns columns, bool coloured, C
 int lanes_height(const Scene *scene, int width);
 void draw_lanes(const Scene *scene, Canvas *canvas, Rect area);
 /* What the marks mean, or the way from the picked lane to its bank. */
-void draw_legend(const Scene *scene, Canvas *canvas, Rect row);
+void draw_legend(const Scene *scene, bool explains_numbers, Canvas *canvas, Rect row);
 /* Each lane with the element that it wants: the question, without the answer. */
 void draw_wanted_elements(const Scene *scene, Canvas *canvas, Rect area);
 

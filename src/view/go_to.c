@@ -150,7 +150,9 @@ void go_to_open(App *app)
     const TimelineRequest *request = session_request(&app->session);
     const uint32_t *grid = kernel_launch(model->kernel)->grid.size;
     Text help = {0};
-    text_format(&help, "Any of: block 0–%u", grid[0] - 1);
+    text_append(&help, "Type any of:");
+    if (app->session.grid)
+        text_format(&help, "  block 0–%u", grid[0] - 1);
     for (int axis = 1; axis < (grid[2] > 1 ? 3 : grid[1] > 1 ? 2 : 1); axis++)
         text_format(&help, ",0–%u", grid[axis] - 1);
     text_format(&help, "  %s 0–%d  thread N", model->arch.vendor == VENDOR_AMD ? "wave" : "warp",

@@ -125,7 +125,7 @@ static void draw_empty_cells(const Scene *scene, BankColumns columns, int index,
             canvas_fill(canvas, cell, ROLE_SELECTED);
         canvas_target(canvas, cell, TARGET_BANK, bank);
         if (index < scene->served || bank == scene->bank)
-            scene_draw_label(canvas, rect_row(cell, (cell.height - 1) / 2), ROLE_FAINT, "·");
+            scene_draw_dot(canvas, cell, ROLE_FAINT);
     }
 }
 
@@ -163,7 +163,7 @@ static void draw_services(const Scene *scene, const GridShape *shape, BankColumn
         while (i + run < wavefront->service_count && service->bank + run < end &&
                service[run].bank == service->bank + run && service[run].lanes == service->lanes)
             run++;
-        alternate = service->bank == previous_end ? !alternate : index % 2;
+        alternate = service->bank == previous_end ? !alternate : index % 2 && !canvas->plain;
         previous_end = service->bank + run;
         Rect cell = bank_cells(columns, service->bank, run, row);
         bool next_is_free = i + run == wavefront->service_count || service[run].bank > previous_end;

@@ -37,8 +37,12 @@ static void next_theme(App *app)
     app_say(app, ROLE_ACCENT, "theme %s. %s", app->theme.name, app->theme.about);
 }
 
-static void drop_pick(App *app)
+static void escape(App *app)
 {
+    Session *session = &app->session;
+    if (app->lane == NO_PICK && app->bank == NO_PICK && session->grid &&
+        !session_grid_totals(session))
+        session->grid_paused = !session->grid_paused;
     app->lane = app->bank = NO_PICK;
 }
 
@@ -98,7 +102,7 @@ const KeyBinding key_bindings[] = {
     {KEYS_LOOK, {'b'}, {'B'}, "b B", "pick a bank (or click it)", NULL, NEEDS_REQUEST,
      .act = move_next_bank},
     {KEYS_LOOK, {PRESS_ESCAPE}, {0}, "esc", "drop the pick; cancel", NULL, NEEDS_NOTHING,
-     .run = drop_pick},
+     .run = escape},
     {KEYS_LOOK, {'i'}, {0}, "i", "about, evidence, assumptions", NULL, NEEDS_SCENARIO,
      .run = help_open_about},
     {KEYS_LOOK, {'H'}, {0}, "H", "hide the answers, for a class", NULL, NEEDS_SCENARIO,

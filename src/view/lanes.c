@@ -87,7 +87,7 @@ static unsigned marks_in_use(const Scene *scene)
     return marks;
 }
 
-void draw_legend(const Scene *scene, Canvas *canvas, Rect row)
+void draw_legend(const Scene *scene, bool explains_numbers, Canvas *canvas, Rect row)
 {
     Pen pen = pen_at(canvas, row);
     if (scene->lane != NO_PICK || scene->bank != NO_PICK) {
@@ -107,7 +107,7 @@ void draw_legend(const Scene *scene, Canvas *canvas, Rect row)
         pen.x += 2;
     }
     static const char key[] = "numbers in cells are lanes";
-    if (pen_room(&pen) >= (int)sizeof key && scene->served > 0)
+    if (explains_numbers && pen_room(&pen) >= (int)sizeof key && scene->served > 0)
         pen_right(&pen, pen_room(&pen), ROLE_MUTED, key);
 }
 

@@ -34,7 +34,7 @@ static void draw_unused_word(const Scene *scene, const LogicalAddress *logical, 
     else if (array->rank > 1 && offset % row_bytes < (uint32_t)word_bytes)
         canvas_put(canvas, cell.x, cell.y, ROLE_STRONG, '[');
     else
-        scene_draw_label(canvas, cell, ROLE_TEXT, "·");
+        scene_draw_dot(canvas, cell, ROLE_TEXT);
 }
 
 static void draw_wanted_words(const Scene *scene, LaneMask lanes, bool alternate, Canvas *canvas,

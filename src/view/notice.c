@@ -129,6 +129,9 @@ static int paint_command(Pen *pen, const char *text)
     const char *line_end = text + strcspn(text, "\n");
     while (text < line_end) {
         size_t length = MIN(shell_word_length(text), (size_t)(line_end - text));
+        if (text[0] == '-' && text[length] == ' ' && text[length + 1] != '-') /* with its value */
+            length =
+                MIN(length + 1 + shell_word_length(text + length + 1), (size_t)(line_end - text));
         Text word = {0};
         text_append_bytes(&word, text, length);
         if (pen->x > pen->area.x && utf8_width(text, length) + 2 > pen_room(pen)) {

@@ -10,7 +10,7 @@ const MarkStyle mark_styles[MARK_COUNT] = {
     [MARK_REPLAYED] = {"replayed", GLYPH_REPLAY, ROLE_REPLAYED, ROLE_REPLAYED_ALT, ROLE_BAD},
     [MARK_WAITING] = {"waiting", GLYPH_WAITING, ROLE_WAITING, ROLE_WAITING_ALT, ROLE_WARNING},
     [MARK_LATER] = {"later phase", GLYPH_DOT, ROLE_ROW, ROLE_ROW_ALT, ROLE_MUTED},
-    [MARK_IDLE] = {"idle", GLYPH_DASH, ROLE_FAINT, ROLE_FAINT, ROLE_FAINT},
+    [MARK_IDLE] = {"idle", '-', ROLE_FAINT, ROLE_FAINT, ROLE_FAINT},
 };
 
 Scene scene_of(const App *app)
@@ -168,6 +168,12 @@ void scene_draw_label(Canvas *canvas, Rect cell, Role role, const char *label)
     pen_text(&pen, role, label);
 }
 
+void scene_draw_dot(Canvas *canvas, Rect cell, Role role)
+{
+    Rect middle = {scene_label_x(cell, 1), cell.y + (cell.height - 1) / 2, 1, 1};
+    canvas_repeat(canvas, rect_intersection(middle, cell), role, GLYPH_DOT);
+}
+
 void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool picked,
                      const char *label)
 {
@@ -181,5 +187,6 @@ void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool 
                                         : style->tile);
     bool fits_centred = cell.width > canvas_text_width(canvas, label) + 1;
     scene_draw_label(canvas, rect_row(fits_centred ? cell : filled, (cell.height - 1) / 2),
-                     ROLE_TEXT, label);
+                     canvas->plain && alternate && cell.width == 2 ? ROLE_CROWDED : ROLE_TEXT,
+                     label);
 }

@@ -63,5 +63,6 @@ void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool 
 /* Centred if there is room to spare, else at the right, so that digits line up. */
 int scene_label_x(Rect cell, int width);
 void scene_draw_label(Canvas *canvas, Rect cell, Role role, const char *label);
+void scene_draw_dot(Canvas *canvas, Rect cell, Role role);
 
 #endif

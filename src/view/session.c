@@ -130,13 +130,13 @@ const Totals *session_totals(const Session *session)
 bool session_needs_counting(const Session *session)
 {
     return session->model && !session->uncountable &&
-           (!session_block_totals(session) || !session_grid_totals(session) ||
-            session->version != session->model->version);
+           (!session_block_totals(session) || session->version != session->model->version ||
+            (!session_grid_totals(session) && !session->grid_paused));
 }
 
 bool session_count(Session *session, double seconds, const Watch *watch, Error *error)
 {
-    Trace *trace = session_block_totals(session) && session->grid
+    Trace *trace = session_block_totals(session) && session->grid && !session->grid_paused
                        ? session->grid
                        : timeline_trace(session->timeline);
     /* Another block may reach arrays that this one does not, and so move them all. */

@@ -15,6 +15,7 @@ typedef struct {
     Model *model;
     Timeline *timeline;
     Trace *grid;      /* NULL for a grid of one block */
+    bool grid_paused; /* the user has stopped its counting */
     bool uncountable; /* counting failed, and is not tried again under this model's version */
     uint64_t version; /* of the model, when the timeline was last refreshed */
 } Session;

@@ -81,7 +81,7 @@ static void draw_around_picture(const App *app, const Scene *scene, const ViewRe
     draw_accesses(app, canvas, regions->accesses);
     draw_request_line(app, canvas, regions->request);
     draw_lanes(scene, canvas, regions->lanes);
-    draw_legend(scene, canvas, regions->legend);
+    draw_legend(scene, app->view == VIEW_BANKS, canvas, regions->legend);
     draw_explanation(app, scene, canvas, regions->explanation);
 }
 

@@ -30,6 +30,16 @@ Test(view_app, opens_paused_on_the_first_blocks_worst_before_the_grid_is_counted
     viewer_free(viewer);
 }
 
+Test(view_app, counting_the_grid_can_be_stopped_and_resumed)
+{
+    Viewer *viewer = viewer_of_text("t.yaml", STRIDE);
+    viewer_type(viewer, "\033");
+    ASSERT_SHOWS(viewer, "stopped at 0.0% esc resume This block: 8 requests, 14 wavefronts");
+    viewer_type(viewer, "\033");
+    ASSERT_SHOWS(viewer, "Whole grid: 32 requests");
+    viewer_free(viewer);
+}
+
 Test(view_app, moves_among_wavefronts_requests_accesses_and_warps)
 {
     Viewer *viewer = viewer_of_text("t.yaml", STRIDE);

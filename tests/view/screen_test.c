@@ -50,6 +50,14 @@ Test(view_screen, a_clean_access_keeps_its_numbers_apart)
     viewer_free(viewer);
 }
 
+Test(view_screen, idle_banks_give_their_room_to_crowded_ones)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "tid % 2 + 32 * (tid / 2)");
+    ASSERT_SHOWS(viewer, "replay 7 12 13");
+    ASSERT_SHOWS(viewer, "queue depth 15 15");
+    viewer_free(viewer);
+}
+
 Test(view_screen, the_window_follows_32_replays_with_the_queue_in_sight)
 {
     Viewer *viewer = viewer_of_index("hopper", 32, "float", "32 * tid + 5");
