@@ -268,6 +268,8 @@ static Operand call_value(Machine *m, Call *call, const Operand *callee)
         Value value = place_load(m, callee);
         if (value.type->kind == TYPE_LAMBDA && !value.unknown && !value.lanes)
             return invoke(m, call, &(Choice){.function = value.type->code}, &value);
+        if (value.from_shared)
+            note_not_understood(m, call->node, "an object that was not seen has a shared address");
         if (!value.unknown && value.type->kind != TYPE_POINTER)
             machine_fail(m, call->node->a, "`%s` is not a function",
                          machine_quote(m, call->node->a));
@@ -320,6 +322,8 @@ static Operand call_by_name(Machine *m, Call *call)
     if (name->name->hides_shared)
         note_not_understood(m, call->node, "no readable function of this name fits the call");
     result = call_unseen(m, call->node, call->arguments, call->count);
+    if (m->unit->dialect == DIALECT_SCENARIO && name->name->text[0] != '_')
+        m->origins.items[result.value.unknown].typo = name;
     if (name->name->text[0] != '_')
         note_unseen_function(m, call->node);
     return result;

@@ -115,7 +115,9 @@ static void initialise_from_list(Machine *m, const Operand *place, Node *list)
         Operand arguments[CALL_MOST_ARGUMENTS];
         size_t count = call_evaluate_arguments(m, list, arguments);
         initialise_field_defaults(m, place);
-        if (count == 1 && (arguments[0].type == type || type->kind == TYPE_OPAQUE))
+        bool is_plain =
+            count == 1 && type->kind == TYPE_OPAQUE && !place_leads_to_shared(m, arguments);
+        if (is_plain || (count == 1 && arguments[0].type == type))
             declare_assign(m, place, &arguments[0]);
         else if (type->kind == TYPE_OPAQUE || !call_constructor(m, place, arguments, count))
             place_clobber(m, place, call_unseen(m, list, arguments, count).value.unknown);
@@ -238,7 +240,8 @@ static void declare_typed_from(Machine *m, Node *variable, const Type *type, con
     }
     if (resolve_is_auto(variable->a))
         type = decayed(m, initial->type, initial->is_volatile);
-    if (type->kind == TYPE_OPAQUE && initial->type->kind == TYPE_INTEGER &&
+    if (type->kind == TYPE_OPAQUE &&
+        (initial->type->kind == TYPE_INTEGER || place_leads_to_shared(m, initial)) &&
         variable->a->kind == NODE_NAME && note_is_due(m, variable->a, NOTE_ASSUMPTION))
         note_once(m, variable->a, NOTE_ASSUMPTION,
                   "the type %s is not declared: assumed to hold `%.60s` unchanged", type->name,

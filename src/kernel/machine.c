@@ -39,7 +39,7 @@ void machine_reset(Machine *m, int threads)
     *m->frame = (Frame){0};
     m->jumps = NULL;
     m->counter_count = m->loop_depth = m->guessing = 0;
-    m->steps = m->serial = 0;
+    m->excused_until = m->steps = m->serial = 0;
     m->region = (Region){0};
     m->next_check = MIN(STEPS_BETWEEN_CHECKS, m->step_limit);
     m->in_constant = false;

@@ -223,7 +223,7 @@ Operand place_behind(Machine *m, Value pointer, Node *node)
         place.is_volatile = pointer.type->to_volatile;
         return place;
     }
-    if (!pointer.unknown)
+    if (pointer.type->kind != TYPE_OPAQUE)
         machine_fail(m, node, "`%s` is %s, not an array or a pointer",
                      machine_quote(m, node->a ? node->a : node), pointer.type->name);
     const Type *opaque = machine_scalar(m, SCALAR_OPAQUE);

@@ -181,7 +181,7 @@ Test(kernel_language, each_written_access_is_one_request_of_its_width)
     expect_outline("", "double4 v = ((double4 *)s)[t]; half2 h = ((half2 *)s)[t];",
                    "load 16 s, load 16 s, load 4 s");
     expect_outline("", "out[0] = sqrtf(s[t]) + fmaxf(s[0], __half2float(((half *)s)[t]));",
-                   "load 1 s, load 1 s, load 2 s");
+                   "load 1 s, load 2 s, load 1 s");
     expect_outline("", "out[0] = t < 99 ? s[t] : ((short *)s)[t];", "load 1 s");
     expect_outline(
         "", "int *n = (int *)s + t; atomicAdd(n, 1); out[0] = atomicAdd(n, 1); atomicMax(n, t);",

@@ -73,7 +73,7 @@ Test(kernel_unknown, an_unknown_bound_is_one_trip_and_makes_the_totals_incomplet
     expect_notes("", "do s[t] = 0; while (x[t] > 0);", 1, "3! the loop bound", "one trip");
     expect_notes("", "for (;;) { s[t] = 0; if (x[t] > 0) break; }", 1, "3 the guard",
                  "3! the loop bound");
-    expect_notes("", "while (atomicCAS(&s[0], 0, 1) != 0) {}", 1, "3! the loop bound", "one trip");
+    expect_notes("", "while (atomicCAS(&s[0], 0, 1) != 0) {}", 2, "3! the loop bound", "one trip");
 }
 
 Test(kernel_unknown, what_does_not_reach_shared_memory_is_not_mentioned)
@@ -96,6 +96,7 @@ Test(kernel_unknown, what_is_not_understood_is_named_and_makes_the_totals_incomp
         "Holder h = {s}; helper(&h);",
         "Unseen view(s, 3);",
         "Unseen view(s);",
+        "Unseen view = s; view(t) = 0;",
         "Unseen view = s; view.put(t);",
         "other.method(s);",
         "helper((unsigned)__cvta_generic_to_shared(s) + 4);",
