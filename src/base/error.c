@@ -61,7 +61,7 @@ bool error_vat(Error *error, Span span, const char *format, va_list arguments)
         copy_printable(fresh.path, sizeof fresh.path, position.path, strlen(position.path));
         fresh.line = position.line;
         fresh.column = position.column;
-        set_excerpt(&fresh, span);
+        set_excerpt(&fresh, span.source->decoded ? span : span_in_file(span));
     }
     *error = fresh;
     return false;

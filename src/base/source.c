@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -79,4 +81,24 @@ Span span_trimmed(Span span)
     while (span.end > span.start && isspace((unsigned char)span.source->text[span.end - 1]))
         span.end--;
     return span;
+}
+
+static uint32_t offset_in_file(const Source *value, uint32_t offset)
+{
+    Position position = span_position((Span){value, offset, offset});
+    const char *text = value->file->text, *end = text + value->file->length, *at = text;
+    for (int line = value->file->line; line < position.line && at < end; at++)
+        line += *at == '\n';
+    for (int column = 1; column < position.column && at < end && *at != '\n'; column++)
+        utf8_next(&at, end);
+    return (uint32_t)(at - text);
+}
+
+Span span_in_file(Span span)
+{
+    const Source *value = span.source;
+    if (!value->file)
+        return span;
+    return (Span){value->file, offset_in_file(value, span.start),
+                  offset_in_file(value, span.end < value->length ? span.end : value->length)};
 }

@@ -39,6 +39,8 @@ Span source_span(const Source *source);
 Position span_position(Span span);
 /* The whole line on which the span starts, without its line end. */
 Span span_line(Span span);
+/* The same place in the whole file that a value was cut from; a decoded value's start. */
+Span span_in_file(Span span);
 /* Without the white space at its ends. */
 Span span_trimmed(Span span);
 /* The span's text on one line: each run of white space becomes a space. */

@@ -46,8 +46,8 @@ const Command commands[] = {
      "A request is a line: OP WIDTH ADDRESS..., with a byte address for each lane, or - if the "
      "lane is idle. OP is load, store, atomic, atomic.inc, cp.async, ldmatrix.xN[.trans] or "
      "stmatrix.xN[.trans]. Capacity is not checked."},
-    {"list", "scenarios|archs|themes", "list what is built in", FLAG_BIT(FLAG_THEME), 1,
-     COMPLETE_CHOICES, command_list, "Each is on a line of its own, its name first."},
+    {"list", "scenarios|archs|themes", "list what is built in", 0, 1, COMPLETE_CHOICES,
+     command_list, "Each is on a line of its own, its name first."},
     {"completions", "bash|zsh|fish", "print a shell's completion script", 0, 1, COMPLETE_CHOICES,
      command_completions, NULL},
     {"manual", "", "print the man page", 0, 0, COMPLETE_NOTHING, command_manual,

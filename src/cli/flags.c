@@ -22,7 +22,7 @@ const Flag flags[FLAG_COUNT] = {
                      "set a param, macro, kernel argument or template argument", COMPLETE_NOTHING},
     [FLAG_INCLUDE] = {"--include", "-I", "FOLDER", "look for headers here too", COMPLETE_FOLDER},
     [FLAG_LAYOUT] = {"--layout", NULL, "ARRAY=LAYOUT",
-                     "lay an array out anew: 'tile=pad 1', 'tile=swizzle 3 3 3'", COMPLETE_NOTHING},
+                     "lay an array out anew: 'tile=pad 1', 'tile=xor'...", COMPLETE_NOTHING},
     [FLAG_MERGE] = {"--merge", NULL, NULL,
                     "merge accesses as a compiler would (the default for a kernel's file)",
                     COMPLETE_NOTHING},

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "export/report.h"
+#include "view/theme.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -58,12 +59,20 @@ static Status print_report(const Invocation *invocation, const Analysis *analysi
     return status;
 }
 
+/* A report has no colours, but a bad theme is bad input with or without a terminal. */
+static bool check_theme(const Invocation *invocation, Error *error)
+{
+    Theme theme;
+    const char *name = invocation->values[FLAG_THEME];
+    return !name || theme_load(name, &theme, error);
+}
+
 Status command_report(Invocation *invocation, Error *error)
 {
     Document document;
     uint64_t most_conflicts = 0;
     if (!invocation_number(invocation, FLAG_MAX_CONFLICTS, &most_conflicts, error) ||
-        !invocation_document(invocation, &document, error))
+        !check_theme(invocation, error) || !invocation_document(invocation, &document, error))
         return STATUS_ERROR;
     Analysis analysis;
     Progress progress;

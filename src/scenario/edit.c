@@ -21,15 +21,9 @@ static const Source *spliced_file(Arena *arena, Span span, const char *replaceme
     return file;
 }
 
-static uint32_t offset_in_file(const Source *value, uint32_t offset)
+static uint32_t offset_in_file(const Source *value)
 {
-    Position position = span_position((Span){value, offset, offset});
-    const char *text = value->file->text, *end = text + value->file->length, *at = text;
-    for (int line = value->file->line; line < position.line && at < end; at++)
-        line += *at == '\n';
-    for (int column = 1; column < position.column && at < end && *at != '\n'; column++)
-        utf8_next(&at, end);
-    return (uint32_t)(at - text);
+    return span_in_file((Span){value, 0, 0}).start;
 }
 
 /* The scalar that holds a byte of the file. */
@@ -52,9 +46,7 @@ static const Source *replace_in_block(Arena *arena, Span span, const char *repla
     for (; *replacement; replacement++)
         text_format(&indented, "%c%*s", *replacement,
                     *replacement == '\n' ? span.source->column - 1 : 0, "");
-    Span in_file = {span.source->file, offset_in_file(span.source, span.start),
-                    offset_in_file(span.source, span.end)};
-    const Source *file = spliced_file(arena, in_file, text_string(&indented));
+    const Source *file = spliced_file(arena, span_in_file(span), text_string(&indented));
     text_free(&indented);
     return file;
 }
@@ -64,7 +56,7 @@ static const Source *replace_in_yaml(Arena *arena, const YamlNode *root, Span sp
                                      const char *replacement)
 {
     bool in_flow = false;
-    const YamlNode *node = scalar_at(root, offset_in_file(span.source, 0), &in_flow);
+    const YamlNode *node = scalar_at(root, offset_in_file(span.source), &in_flow);
     if (!node)
         return NULL;
     if (node->literal)
@@ -72,7 +64,7 @@ static const Source *replace_in_yaml(Arena *arena, const YamlNode *root, Span sp
     if (span.source->length != node->text->length) { /* one size of several */
         if (span.source->decoded)
             return NULL;
-        uint32_t shift = offset_in_file(span.source, 0) - offset_in_file(node->text, 0);
+        uint32_t shift = offset_in_file(span.source) - offset_in_file(node->text);
         span.start += shift;
         span.end += shift;
     }

@@ -81,13 +81,23 @@ static bool refuse_define(const Scenario *scenario, const Source *name, Error *e
     return nearest.best && error_hint(error, "did you mean `%s`?", nearest.best);
 }
 
-/* `defines` has room for one more. */
+static Binding *prepend(Scenario *scenario, BindingList *list, const Source *name)
+{
+    Binding *items = ARENA_ARRAY(&scenario->arena, Binding, list->count + 1);
+    items[0].name = name;
+    for (size_t i = 0; i < list->count; i++)
+        items[i + 1] = list->items[i];
+    *list = (BindingList){items, list->count + 1};
+    return items;
+}
+
 static bool override_define(Scenario *scenario, Setting setting, Error *error)
 {
     const Source *name = flag(scenario, "-D", setting.name);
     const Source *value =
         flag(scenario, arena_format(&scenario->arena, "-D %s", setting.name), setting.value);
     Binding *param = find_binding(scenario->params, setting.name);
+    param = param ? param : find_binding(scenario->lets, setting.name);
     /* A kernel's file also takes `p.width` for a struct argument, and `F(x)` for a macro. */
     Source stem = *name;
     if (scenario->source_file)
@@ -103,29 +113,21 @@ static bool override_define(Scenario *scenario, Setting setting, Error *error)
     bool is_seed = strcmp(setting.name, "seed") == 0;
     if (is_seed)
         replace(scenario, &scenario->seed, value);
-    /* Headers may use the name, and only the kernel reads those. */
-    const Source *code = scenario->source_file ? scenario->source_file
-                         : scenario->kernel    ? scenario->kernel
-                                               : NULL;
+    const Source *code = scenario->source_file ? scenario->source_file : scenario->kernel;
     if (is_seed && !(code && source_mentions(code, setting.name)))
         return true;
+    /* Headers may use the name, and only the kernel reads those. */
     if (!scenario->source_file && !source_mentions(scenario->file, setting.name))
         return refuse_define(scenario, name, error);
     Binding *define = find_binding(scenario->defines, setting.name);
-    if (!define) {
-        define = &scenario->defines.items[scenario->defines.count++];
-        define->name = name;
-    }
+    if (!define)
+        define = prepend(scenario, code ? &scenario->defines : &scenario->params, name);
     replace(scenario, &define->value, value);
     return true;
 }
 
 static bool override_defines(Scenario *scenario, SettingList settings, Error *error)
 {
-    BindingList old = scenario->defines;
-    scenario->defines.items = ARENA_ARRAY(&scenario->arena, Binding, old.count + settings.count);
-    for (size_t i = 0; i < old.count; i++)
-        scenario->defines.items[i] = old.items[i];
     for (size_t i = 0; i < settings.count; i++)
         if (!override_define(scenario, settings.items[i], error))
             return false;

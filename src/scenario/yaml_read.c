@@ -41,16 +41,15 @@ static bool refuse(const YamlNode *node, const char *what, Error *error)
 
 bool yaml_check_map(const YamlNode *node, Error *error)
 {
-    if (!node || node->kind == NODE_MAP)
+    if (!node || node->kind == NODE_MAP || (node->key && is_empty(node)))
         return true;
     refuse(node, "entries of the form `name: value`", error);
     if (node->kind == NODE_LIST)
         return error_hint(error, "this is a list: leave out the dashes or the [ ]");
     if (!yaml_check_typography(node->span, error))
         return false;
-    if (strchr(node->text->text, ':'))
-        return error_hint(error, "YAML needs a space after each colon");
-    return is_empty(node) && error_hint(error, "indent them under it, or leave it out");
+    return strchr(node->text->text, ':') &&
+           error_hint(error, "YAML needs a space after each colon");
 }
 
 bool yaml_check_list(const YamlNode *node, Error *error)

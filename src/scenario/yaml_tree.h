@@ -31,7 +31,7 @@ const YamlNode *yaml_find(const YamlNode *map, const char *key);
  * `what` names it in messages: "an array". */
 bool yaml_check_keys(const YamlNode *node, const char *what, const char *const *keys, Error *error);
 
-/* Checks that the node is a map of the user's own names. */
+/* Checks that the node is a map of the user's own names. A key with no value is an empty one. */
 bool yaml_check_map(const YamlNode *node, Error *error);
 bool yaml_check_list(const YamlNode *node, Error *error);
 

@@ -95,6 +95,22 @@ Test(cli_report, index_needs_no_file)
     expect_run(RUN_BANKVIZ("--index", "2 * tdi"), 2, "", "--index: ");
 }
 
+Test(cli_report, an_error_shows_the_files_own_line)
+{
+    expect_run(RUN_BANKVIZ_ON("block: 64\narrays: {s: {type: int, shape: 64}}\nparams:\n"
+                              "accesses:\n- load: 's[2 * tid]' # here\n",
+                              "report", "-"),
+               2, "", "\n    - load: 's[2 * tid]' # here\n               ^~~~~~~\n");
+}
+
+Test(cli_report, a_define_sets_a_let_or_shadows_a_built_in_name)
+{
+    const char *text = "block: 32\narrays: {s: {type: int, shape: 1024}}\nlet: {at: lane}\n"
+                       "accesses:\n- load: s[at]\n";
+    cr_expect_eq(total(RUN_BANKVIZ_ON(text, "report", "-", "--json", "-Dat=4*tid"), "worst"), 4);
+    cr_expect_eq(total(RUN_BANKVIZ("--index", "32 * tid", "--json", "-Dtid=3"), "worst"), 1);
+}
+
 Test(cli_report, checks_set_the_status)
 {
     const char *wrong = "block: 32\narrays: {s: {type: int, shape: 64}}\n"
