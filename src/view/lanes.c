@@ -54,8 +54,12 @@ static void draw_pick(const Scene *scene, Pen *pen)
     if (scene->lane == NO_PICK && scene->hidden) {
         text_format(&text, "bank %d", scene->bank);
     } else if (scene->lane == NO_PICK) {
+        const Schedule *schedule = scene->schedule;
+        int phase = schedule->wavefronts[scene_wavefront(scene)].phase;
         text_format(&text, "bank %d ← ", scene->bank);
-        explain_lane_list(scene_picked_lanes(scene), &text);
+        explain_lane_list(scene_picked_lanes(scene) & schedule->phases[phase].lanes, &text);
+        if (schedule->phase_count > 1)
+            text_format(&text, " in phase %d", phase + 1);
     } else if (scene->hidden && scene->schedule->active & lane_bit(scene->lane)) {
         text_format(&text, "lane %d → ", scene->lane);
         model_append_element(scene->model, scene->request->logical[scene->lane],

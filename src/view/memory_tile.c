@@ -120,14 +120,15 @@ static void number_banks(const Scene *scene, const Tile *tile, uint32_t first, i
 static void draw_column_numbers(const Tile *tile, Canvas *canvas, Rect row)
 {
     Pen pen = pen_at(canvas, rect_cut_left(&row, tile->gutter));
-    pen_right(&pen, tile->gutter - 1, ROLE_MUTED, tile->array->rank > 1 ? "column" : "plus");
-    uint32_t stride = tile->cell_width > 1 ? 4 : 8;
+    pen_right(&pen, tile->gutter - 1, ROLE_MUTED, tile->array->rank > 1 ? "column" : "index");
+    const char *sign = tile->array->rank > 1 ? "" : "+";
+    uint32_t stride = tile->cell_width > 3 && tile->width <= 100 ? 1 : tile->cell_width > 1 ? 4 : 8;
     for (int i = 0; i < tile->columns; i++) {
         uint32_t column = tile->first_column + (uint32_t)i;
         pen = pen_at(canvas, row);
         pen.x += i * tile->cell_width + (tile->cell_width > 3);
-        if (column % stride == 0 && pen_room(&pen) >= snprintf(NULL, 0, "%u", column))
-            pen_format(&pen, ROLE_MUTED, "%u", column);
+        if (column % stride == 0 && pen_room(&pen) >= snprintf(NULL, 0, "%s%u", sign, column))
+            pen_format(&pen, ROLE_MUTED, "%s%u", sign, column);
     }
 }
 

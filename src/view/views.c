@@ -3,6 +3,20 @@
 
 enum { MAP_GUTTER = 8, GAP = 2, LEAST_MAP_ROWS = 4, ROOMY_MAP_ROWS = 10 };
 
+/* The first sentences matter most, so the last give way whole. */
+static void drop_sentences_to_fit(Text *text, const Canvas *canvas, Rect area)
+{
+    for (size_t end = text->length; end > 1; end--) {
+        if (text->bytes[end - 2] != '.' ||
+            (text->bytes[end - 1] != ' ' && text->bytes[end - 1] != '\n'))
+            continue;
+        if (canvas_wrapped_height(canvas, area.width, text->bytes) <= area.height)
+            return;
+        text->length = end - 1;
+        text->bytes[text->length] = '\0';
+    }
+}
+
 static void draw_explanation(const App *app, const Scene *scene, Canvas *canvas, Rect area)
 {
     Explainer explainer = scene_explainer(scene);
@@ -23,6 +37,7 @@ static void draw_explanation(const App *app, const Scene *scene, Canvas *canvas,
     if (scene->model->arch.vendor == VENDOR_AMD && !app->wave_explained)
         text_append(&text,
                     "\n(AMD calls a warp a wavefront. Here it is a wave; a wavefront is a cycle.)");
+    drop_sentences_to_fit(&text, canvas, area);
     canvas_fill(canvas, (Rect){0, area.y, canvas->width, area.height}, ROLE_PANEL);
     Pen pen = pen_at(canvas, area);
     pen_wrap(&pen, ROLE_TEXT, text_string(&text));
