@@ -189,10 +189,13 @@ static void append_declaration(const ArrayCode *code, Text *out)
     const char *qualifier = code->opencl ? "__local" : "__shared__";
     if (code->spelling.soa) {
         text_format(out, "%s;\n", array_code_members(code, qualifier));
-    } else if (array->carved) {
+    } else if (array->carved && code->spelling.extent > array->bytes / array->element_bytes) {
         text_format(out, "// %s needs room for %u elements, where it had %u\n", array->name,
                     code->spelling.extent, array->bytes / array->element_bytes);
-    } else if (array->dynamic) {
+    } else if (array->carved && code->spelling.formula_count == 1) {
+        text_format(out, "// %s must hold a multiple of %u elements\n", array->name,
+                    code->spelling.growths[0].every);
+    } else if (array->dynamic || array->carved) {
         return;
     } else if (code->declared && code->declaration.specifiers.last) {
         text_format(out, "%s %s%s;\n",

@@ -189,7 +189,7 @@ bool patch_make(Patch *patch, const Analysis *analysis, const Fix *fix, const Wa
     else if (patch->obstacles.count == 0 &&
              !check(patch, analysis, fix, edited, &totals, watch, error))
         return false;
-    if (fix->fragile && totals.wavefronts >= analysis->totals->all.wavefronts)
+    if (fix->fragile && fix->other_form.wavefronts >= analysis->totals->all.wavefronts)
         withhold(patch, model, fix,
                  "an index function would stop its accesses from merging, and lose more than it "
                  "gains: write them as vector accesses first");

@@ -104,6 +104,17 @@ static void drop_unchanged_tail(const Diff *diff, Change *change)
     }
 }
 
+static void drop_unchanged_head(const Diff *diff, Change *change)
+{
+    size_t length = change->end - change->start;
+    if (length == 0 || diff->bytes[change->end - 1] != '\n' || change->lines.length <= length ||
+        memcmp(diff->bytes + change->start, change->lines.bytes, length) != 0)
+        return;
+    change->start = change->end;
+    change->lines.length -= length;
+    memmove(change->lines.bytes, change->lines.bytes + length, change->lines.length);
+}
+
 static void find_changes(Diff *diff, const EditList *edits, const Source *source)
 {
     Walk walk = {source, source->text, diff->bytes, diff->bytes, diff->bytes + diff->length};
@@ -120,10 +131,14 @@ static void find_changes(Diff *diff, const EditList *edits, const Source *source
             done = raw_offset(&walk, edits->items[i++].end);
             change.end = line_end(diff->bytes, diff->length, done);
         } while (i < edits->count &&
-                 line_start(diff->bytes, raw_offset(&walk, edits->items[i].start)) <= change.end);
+                 line_start(diff->bytes, raw_offset(&walk, edits->items[i].start)) < change.end);
         text_append_bytes(&change.lines, diff->bytes + done, change.end - done);
         drop_unchanged_tail(diff, &change);
-        VEC_PUSH(diff->changes, change);
+        drop_unchanged_head(diff, &change);
+        if (change.end > change.start || change.lines.length > 0)
+            VEC_PUSH(diff->changes, change);
+        else
+            text_free(&change.lines);
     }
 }
 

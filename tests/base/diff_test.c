@@ -61,6 +61,7 @@ Test(base_diff, patch_makes_seeded_edits)
         for (uint32_t line = 0, count = 1 + random_below(&random, 40); line < count; line++)
             text_format(&bytes, "line %u\n", line);
         bytes.length -= round % 2;
+        bytes.bytes[bytes.length] = '\0';
         for (uint32_t i = 0, count = 1 + random_below(&random, 6); i < count; i++) {
             uint32_t start = random_below(&random, (uint32_t)bytes.length);
             uint32_t end = start + random_below(&random, 12);

@@ -150,6 +150,17 @@ Test(fix_command, a_carved_buffer_gets_its_lines_listed)
     program_free(&run);
 }
 
+/* nvcc merges none of these loads once they go through `tma 32`: a GPU counts twice the wavefronts.
+ */
+Test(fix_command, a_patch_that_would_lose_its_merges_is_withheld)
+{
+    char *folder = folder_with("fix/registers.cu");
+    succeed_in(folder,
+               "n=$($B fix registers.cu | awk '$3 == \"tma\" { print $1; exit }') && "
+               "$B fix registers.cu --patch --use $n >d && ! grep -q @@ d && grep -q vector d");
+    scratch_remove(folder);
+}
+
 Test(fix_command, the_text_ranks_and_explains)
 {
     ProgramRun run = RUN_BANKVIZ("fix", "tests/data/cases/column-read.yaml");
