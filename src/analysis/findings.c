@@ -150,7 +150,8 @@ static void collect_unused_defines(Collector *collector)
     const KernelParam *params = kernel_params(model->kernel, &param_count);
     for (size_t i = 0; i < model->overrides.defines.count; i++) {
         Nearest nearest = {.wanted = model->overrides.defines.items[i].name};
-        if (is_used(model, nearest.wanted))
+        size_t stem = strcspn(nearest.wanted, ".("); /* of `p.width` or `F(x)` */
+        if (is_used(model, arena_string(collector->arena, nearest.wanted, stem)))
             continue;
         for (size_t k = 0; k < param_count; k++)
             if (strcmp(params[k].name, nearest.wanted) != 0)
