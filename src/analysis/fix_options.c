@@ -5,6 +5,8 @@
 #include <math.h>
 
 enum {
+    PLACED_ELEMENTS = 1 << 28, /* for one family */
+    ALIGNMENT_SLACK = 1024,    /* that may lie unused after an array */
     FRAGILE_COMPLEXITY = 8,
     FINALIST_REQUESTS = 40000,
     LEAST_FINALISTS = 4,
@@ -88,11 +90,25 @@ static bool is_risky(const Search *search, bool fragile)
     return fragile || subject_estimate(search->subject, !search->merge, most).wavefronts > most;
 }
 
+/* Without placing it: a bound that is tight for a padding. */
+static int64_t least_growth(const Search *search, const Layout *layout)
+{
+    const SharedArray *array = search->subject->array;
+    const LayoutStep *step = &layout->steps[0];
+    if (layout->step_count == 0 || step->kind != LAYOUT_PAD)
+        return 0;
+    uint32_t every = step->pad.every ? step->pad.every : layout_row_elements(array);
+    int64_t gaps = array->bytes / array->element_bytes / every;
+    int64_t held = search->subject->model->placement.arrays[search->subject->index].bytes;
+    return array->bytes + gaps * step->pad.amount * array->element_bytes - held - ALIGNMENT_SLACK;
+}
+
 /* Places the layout, if it fits and keeps wide accesses whole in code that did not run too. */
 static bool admit(Search *search, const Layout *layout)
 {
     Subject *subject = search->subject;
-    if (!subject_place(subject, layout) || extra_bytes(search) > search->room)
+    if (least_growth(search, layout) > search->room || !subject_place(subject, layout) ||
+        extra_bytes(search) > search->room)
         return false;
     /* Members of a struct have widths of their own, which counting checks. */
     return layout->steps[0].kind == LAYOUT_SOA || layout->step_count == 0 ||
@@ -173,14 +189,15 @@ static void screen(Search *search, const LayoutList *layouts)
     free(screened);
 }
 
-/* The least wavefronts among the options so far, or only those that take no bytes. */
-static const Option *best_option(const Search *search, bool without_bytes)
+/* A general map or a chain is worth its trouble only if it beats what is simpler. This gives the
+ * option that a new one, fragile or not, has to beat. */
+static const Option *rival_of(const Search *search, bool fragile)
 {
     const Option *best = NULL;
-    for (size_t i = 0; i < search->options->count; i++) {
+    for (size_t i = 0; i < search->options->count && search->family >= FAMILY_MAP; i++) {
         const Option *option = &search->options->items[i];
-        if ((!without_bytes || option->extra_bytes <= 0) && !option->fragile &&
-            (!best || option->wavefronts < best->wavefronts))
+        if ((search->family != FAMILY_MAP || option->extra_bytes <= 0) &&
+            (fragile || !option->fragile) && (!best || option->wavefronts < best->wavefronts))
             best = option;
     }
     return best;
@@ -205,21 +222,24 @@ static void list_candidates(Search *search, LayoutList *layouts)
 
 static void search_family(Search *search)
 {
-    /* A general map or a chain is worth its trouble only if it beats what is simpler. */
-    const Option *rival =
-        search->family >= FAMILY_MAP ? best_option(search, search->family == FAMILY_MAP) : NULL;
+    const Option *rival = rival_of(search, false);
     if (search->family >= FAMILY_MAP && (rival ? rival->clean : search->before.conflicts == 0))
         return;
-    uint64_t to_beat = rival ? rival->wavefronts : UINT64_MAX;
     LayoutList layouts = {0};
     list_candidates(search, &layouts);
+    /* Placing costs a pass over the array, so one beyond any GPU's memory gets the first only. */
+    const SharedArray *array = search->subject->array;
+    size_t affordable = PLACED_ELEMENTS / MAX(array->bytes / array->element_bytes, 1);
+    layouts.count = MIN(layouts.count, affordable);
     for (int pass = 0; pass < 2; pass++) {
         search->cautious = pass == 1;
         search->found = false;
         screen(search, &layouts);
-        if (!search->found || search->best.wavefronts >= to_beat)
+        if (!search->found)
             break;
-        VEC_PUSH(*search->options, search->best);
+        rival = rival_of(search, search->best.fragile);
+        if (!rival || search->best.wavefronts < rival->wavefronts)
+            VEC_PUSH(*search->options, search->best);
         if (!search->subject->can_merge || !admit(search, &search->best.layout) ||
             !is_risky(search, search->best.fragile))
             break;

@@ -121,6 +121,25 @@ static bool choose_patch(Patch *patch, const Analysis *analysis, const FixList *
     return done;
 }
 
+/* Names the best of the lesser fixes that has a patch. */
+static bool suggest_another(const Analysis *analysis, const FixList *list, Error *error)
+{
+    bool done = true, found = false;
+    for (size_t i = 1; done && !found && i < list->fixes.count; i++) {
+        const Fix *fix = &list->fixes.items[i];
+        if (counts_equal(fix->totals, list->fixes.items[0].totals))
+            continue;
+        Patch patch;
+        done = patch_make(&patch, analysis, fix, NULL, error);
+        found = done && patch.as_promised;
+        if (found)
+            tell("note: ", arena_format(&patch.arena, "--use %zu gives a patch, for %s wavefronts.",
+                                        i + 1, prose_number(fix->totals.wavefronts).text));
+        patch_free(&patch);
+    }
+    return done;
+}
+
 static bool append_patch(const Analysis *analysis, const FixList *list, uint64_t pick, Text *out,
                          Error *error)
 {
@@ -138,6 +157,7 @@ static bool append_patch(const Analysis *analysis, const FixList *list, uint64_t
         fix_report_obstacles(analysis->model, fix, &patch, out);
         tell("no patch: ",
              "a rewrite would not be safe, so the lines to change are listed instead");
+        done = pick > 0 || suggest_another(analysis, list, error);
     } else if (done) {
         done = append_diffs(&patch, analysis->model, fix, out, error);
     }
