@@ -13,4 +13,11 @@
 #define WIDE_VECTORS
 #endif
 
+/* Before a loop whose body is a few instructions. clang unrolls those by itself. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+#define UNROLLED _Pragma("GCC unroll 4")
+#else
+#define UNROLLED
+#endif
+
 #endif

@@ -118,6 +118,7 @@ __attribute__((always_inline)) static inline uint64_t lane_loop(LaneJob job, Wor
     const int64_t *restrict a = job.a->lanes, *restrict b = job.b->lanes;
     int64_t a_scalar = job.a->scalar, b_scalar = job.b->scalar;
     uint64_t changed = 0;
+    UNROLLED
     for (int i = 0; i < job.count; i++) {
         uint64_t wide = (uint64_t)integer_apply(op, a_varies ? a[i] : a_scalar,
                                                 b_varies ? b[i] : b_scalar, job.is_unsigned);

@@ -25,6 +25,7 @@ WIDE_VECTORS static Space space_of(const Machine *m, const Value *address)
     int64_t first = value_at(address, m->any_active ? mask_next(&m->mask, 0) : 0);
     if (address->from_shared && address->lanes) {
         uint64_t all = 0;
+        UNROLLED
         for (int i = 0; i < m->threads; i++)
             all |= (uint64_t)address->lanes[i];
         if (ADDRESS_TAG(all))
@@ -244,6 +245,7 @@ WIDE_VECTORS static Overrun find_overrun(Machine *m, const Type *array, const Va
                                          const Node *node)
 {
     uint64_t last = array->length - 1, wrong = 0;
+    UNROLLED
     for (int i = 0, count = index->lanes ? m->threads : 0; i < count; i++)
         wrong |= (uint64_t)index->lanes[i] | (last - (uint64_t)index->lanes[i]);
     if (index->lanes ? wrong >> 63 : (uint64_t)index->scalar > last)

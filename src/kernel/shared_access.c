@@ -124,10 +124,12 @@ WIDE_VECTORS static bool fill_quickly(Machine *m, const Value *address, uint32_t
     if (!buffer || address->unknown || buffer->fixed_address > 0 || buffer->bytes < width)
         return false;
     uint64_t start = buffer->start, last = buffer->bytes - width, wrong = 0, low_bits = 0;
-    for (int first = 0; first < m->threads; first += 64) {
-        int count = MIN(64, m->threads - first);
+    int stretch = address->lanes && mask_covers(&m->mask, &m->everyone) ? m->threads : 64;
+    for (int first = 0; first < m->threads; first += stretch) {
+        int count = MIN(stretch, m->threads - first);
         uint64_t word = m->mask.words[first / 64];
         if (address->lanes && word == m->everyone.words[first / 64]) {
+            UNROLLED
             for (int i = first; i < first + count; i++) {
                 uint64_t offset = (uint64_t)address->lanes[i] - start;
                 wrong |= offset | (last - offset);

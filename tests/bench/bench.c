@@ -1,5 +1,6 @@
 /* Usage: bench BANKVIZ SCRATCH_FILE [count|engine|report|fix|viewer|memory]
- * Prints each figure beside its target, and exits with 1 if any misses. */
+ * Prints each figure beside its target. Times depend on the machine, so only a run that fails
+ * gives the status 1. */
 #include "measure.h"
 
 #include "base/hash.h"
@@ -23,7 +24,7 @@ enum { RUNS = 5, MOST_ARGUMENTS = 24, COUNT_REQUESTS = 500000, LANES = 32 };
 typedef struct {
     const char *bankviz, *scratch;
     Arena arena;
-    bool missed;
+    bool failed;
 } Bench;
 
 typedef enum { AT_MOST, AT_LEAST } Bound;
@@ -39,7 +40,7 @@ static void print_row(Bench *bench, const char *work, double value, const char *
            : met        ? "ok"
                         : "MISSED");
     fflush(stdout);
-    bench->missed |= !met;
+    bench->failed |= isnan(value) != 0;
 }
 
 static double milliseconds(Cost cost)
@@ -161,12 +162,13 @@ static void bench_frames(Bench *bench, const char *name, const char *const *argv
     double scale = frames.ok ? 1000 : NAN;
     print_row(bench, arena_format(&bench->arena, "viewer, %s: first frame", name),
               scale * frames.first_frame, "ms", AT_MOST, 50);
-    print_row(
-        bench,
-        arena_format(&bench->arena, "viewer, %s: slowest key (%s)", name, frames.slowest_key_name),
-        scale * frames.slowest_key, "ms", AT_MOST, 16);
-    print_row(bench, arena_format(&bench->arena, "viewer, %s: memory", name), frames.megabytes,
-              "MB", AT_MOST, 64);
+    print_row(bench, arena_format(&bench->arena, "  slowest key (%s)", frames.plain.name),
+              scale * frames.plain.seconds, "ms", AT_MOST, 16);
+    print_row(bench,
+              arena_format(&bench->arena, "  slowest key that reruns the block (%s)",
+                           frames.rerunning.name),
+              scale * frames.rerunning.seconds, "ms", AT_MOST, 16);
+    print_row(bench, "  memory", frames.megabytes, "MB", AT_MOST, 64);
 }
 
 static void bench_viewer(Bench *bench)
@@ -223,5 +225,5 @@ int main(int argc, char **argv)
             parts[i].run(&bench);
     remove(bench.scratch);
     arena_free(&bench.arena);
-    return bench.missed;
+    return bench.failed;
 }

@@ -51,12 +51,16 @@ Cost measure_program(const char *const *argv, const char *input, int runs)
 /* Each changes the screen. One with no name only closes what the last opened, and is not timed. */
 static const struct {
     const char *name, *bytes;
+    bool reruns;
 } keys[] = {
-    {"right", "\033OC"}, {"down", "\033OB"}, {"]", "]"},    {"w", "w"},     {"c", "c"},
-    {"p", "p"},          {"+", "+"},         {"x", "x"},    {"v", "v"},     {"a", "a"},
-    {"a, to gcn", "a"},  {"A", "A"},         {"t", "t"},    {">", ">"},     {"u", "u"},
-    {"tab", "\t"},       {"tab", "\t"},      {"tab", "\t"}, {"tab", "\t"},  {"T", "T"},
-    {"?", "?"},          {NULL, "\033"},     {"f", "f"},    {NULL, "\033"},
+    {"right", "\033OC", false}, {"down", "\033OB", false}, {"]", "]", false},
+    {"w", "w", false},          {"c", "c", false},         {"p", "p", false},
+    {"+", "+", false},          {"x", "x", false},         {"v", "v", false},
+    {"a", "a", false},          {"a, to gcn", "a", true},  {"A", "A", true},
+    {"t", "t", true},           {">", ">", true},          {"u", "u", true},
+    {"tab", "\t", false},       {"tab", "\t", false},      {"tab", "\t", false},
+    {"tab", "\t", false},       {"T", "T", false},         {"?", "?", false},
+    {NULL, "\033", false},      {"f", "f", false},         {NULL, "\033", false},
 };
 
 enum { KEY_COUNT = COUNT_OF(keys), PATIENCE_MS = 5000, FRAME_GAP_MS = 2, REST_MS = 60 };
@@ -127,17 +131,16 @@ static void run_session(const char *const *argv, Frames *frames, double *key_sec
 
 Frames measure_viewer(const char *const *argv, int sessions)
 {
-    Frames frames = {.ok = true, .first_frame = INFINITY, .slowest_key_name = ""};
+    Frames frames = {.ok = true, .first_frame = INFINITY, .plain.name = "", .rerunning.name = ""};
     double key_seconds[KEY_COUNT];
     for (size_t i = 0; i < KEY_COUNT; i++)
         key_seconds[i] = INFINITY;
     for (int session = 0; frames.ok && session < sessions; session++)
         run_session(argv, &frames, key_seconds);
     for (size_t i = 0; i < KEY_COUNT; i++) {
-        if (keys[i].name && key_seconds[i] > frames.slowest_key) {
-            frames.slowest_key = key_seconds[i];
-            frames.slowest_key_name = keys[i].name;
-        }
+        SlowestKey *slowest = keys[i].reruns ? &frames.rerunning : &frames.plain;
+        if (keys[i].name && key_seconds[i] > slowest->seconds)
+            *slowest = (SlowestKey){keys[i].name, key_seconds[i]};
     }
     return frames;
 }

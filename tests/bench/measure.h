@@ -14,11 +14,17 @@ typedef struct {
  * a file's path. */
 Cost measure_program(const char *const *argv, const char *input, int runs);
 
+typedef struct {
+    const char *name;
+    double seconds;
+} SlowestKey;
+
 /* Wall-clock seconds in a terminal of 120 x 40, each the least of some sessions. */
 typedef struct {
     bool ok;
-    double first_frame, slowest_key;
-    const char *slowest_key_name;
+    double first_frame;
+    SlowestKey plain,
+        rerunning; /* the second kind changes the code's run, so the block runs again */
     double megabytes;
 } Frames;
 
