@@ -4,7 +4,7 @@
 FUZZ_CC ?= clang
 FUZZERS ?= scenario kernel theme count
 FUZZ_SECONDS ?= 600
-FUZZ_OBJECTS := $(call objects,fuzz,tests/fuzz/fuzz.c $(SOURCES) $(BUILD)/assets.c)
+FUZZ_OBJECTS := $(call objects,fuzz,tests/fuzz/fuzz.c tests/fuzz/mutate.c $(SOURCES) $(BUILD)/assets.c)
 
 .PHONY: fuzz
 .PRECIOUS: $(BUILD)/fuzz/%.o
@@ -16,8 +16,9 @@ fuzz: $(FUZZERS:%=$(BUILD)/fuzz/%-fuzzer)
 $(BUILD)/fuzz/%-fuzzer: $(BUILD)/fuzz/tests/fuzz/%_fuzz.o $(FUZZ_OBJECTS)
 	$(FUZZ_CC) $(SANITIZE) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS)
 
+# Tracing comparisons would slow the lane loops badly; the dictionaries supply the words instead.
 $(BUILD)/fuzz/src/base/file.o: FUZZ_DEFINES := -Dfopen=fuzz_fopen
 $(BUILD)/fuzz/%.o: %.c | needs
 	@mkdir -p $(@D)
 	$(FUZZ_CC) $(PROJECT_FLAGS) -Itests $(FUZZ_DEFINES) $(SANITIZE) -fsanitize=fuzzer-no-link \
-		-MMD -MP -c -o $@ $<
+		-fno-sanitize-coverage=trace-cmp -MMD -MP -c -o $@ $<

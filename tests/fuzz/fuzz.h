@@ -7,6 +7,10 @@
 #include <stdio.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+
+/* Swaps a word, operator or statement for another. Returns the new size. */
+size_t fuzz_mutate_code(uint8_t *data, size_t size, size_t most, unsigned seed);
 
 /* The input as a text file; NULL if it is none. */
 const Source *fuzz_source(Arena *arena, const char *path, const uint8_t *data, size_t size);

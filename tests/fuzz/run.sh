@@ -32,6 +32,7 @@ scenario)
     ;;
 kernel)
     find tests/data \( -name '*.cu' -o -name '*.cl' -o -name '*.hip' \) -exec cp {} "$seeds" \;
+    awk -v folder="$seeds" -f tests/fuzz/seeds.awk tests/kernel/*.c
     dictionary src/kernel/*.[ch]
     ;;
 theme)
