@@ -1,7 +1,9 @@
 /* The array as it lies in memory, with a column for each bank. */
 #include "view/memory_map.h"
 
-enum { MOST_CELL_WIDTH = 16, MOST_BYTES_AT_ONCE = 1 << 18 };
+#include <string.h>
+
+enum { MOST_CELL_WIDTH = 16, NAMING_WIDTH = 12, MOST_BYTES_AT_ONCE = 1 << 18 };
 
 int memory_by_bank_height(const Scene *scene)
 {
@@ -46,6 +48,16 @@ static void draw_wanted_words(const Scene *scene, LaneMask lanes, bool alternate
     if (mark == MARK_LATER) /* its shade is that of the rows */
         mark = MARK_WAITING;
     Label label = scene_lanes_label(named, mark, cell.width);
+    if (cell.width >= NAMING_WIDTH) {
+        size_t used = strlen(label.text);
+        Label element = scene_element_label(scene, scene->request->logical[lanes_first(named)],
+                                            scene->schedule->rule.op.width,
+                                            cell.width - canvas_text_width(canvas, label.text) - 1);
+        if (element.text[0] && used + 1 + strlen(element.text) < sizeof label.text) {
+            label.text[used] = ' ';
+            memcpy(&label.text[used + 1], element.text, strlen(element.text) + 1);
+        }
+    }
     /* Without shades, numbers side by side would run together. */
     if (canvas->plain && cell.width == 2 && alternate)
         label = scene_lanes_label(named, mark, 1);

@@ -50,17 +50,21 @@ static void draw_row_index(const Tile *tile, uint32_t row, Canvas *canvas, Rect 
     text_free(&text);
 }
 
-static int bank_of_element(const Scene *scene, const Tile *tile, uint32_t element)
-{
-    Address address = placed_address(tile->placed, element * tile->array->element_bytes);
-    return rule_locate(&scene->schedule->rule, address).bank;
-}
-
 static LaneMask lanes_of_element(const Scene *scene, const Tile *tile, uint32_t element)
 {
     uint32_t bytes = tile->array->element_bytes;
     return map_lanes_at(scene, scene->request->logical, tile->array->start + element * bytes,
                         bytes);
+}
+
+/* Of its first byte, or of the member that a lane wants. */
+static int bank_of_element(const Scene *scene, const Tile *tile, uint32_t element)
+{
+    uint32_t offset = element * tile->array->element_bytes;
+    int lane = lanes_first(lanes_of_element(scene, tile, element));
+    if (lane >= 0 && scene->request->logical[lane] > tile->array->start + offset)
+        offset = scene->request->logical[lane] - tile->array->start;
+    return rule_locate(&scene->schedule->rule, placed_address(tile->placed, offset)).bank;
 }
 
 static void draw_element(const Scene *scene, const Tile *tile, uint32_t element, Canvas *canvas,

@@ -63,31 +63,48 @@ static void draw_both_maps(const Scene *scene, int gutter, Canvas *canvas, Rect 
     draw_memory_tile(scene, gutter, canvas, area);
 }
 
-/* The memory goes beside the grid on a wide screen, and else beneath it if rows are left. */
+/* Only where that leaves the grid wide cells, or the grid leaves no room beneath. */
+static bool maps_go_beside(const Scene *scene, const Canvas *canvas, Rect area)
+{
+    int columns = MIN(scene->schedule->rule.banks, 32);
+    int room = area.width - map_width(scene) - GAP - GUTTER_WIDE;
+    if (room < MAX(2 * columns, 48))
+        return false;
+    GridShape whole = regions_of_grid(scene, (GridRoom){area.width, area.height, 2, canvas->plain});
+    return room >= 3 * columns || area.height - whole.height < memory_by_bank_height(scene) + 2;
+}
+
+static void draw_maps_beneath(const Scene *scene, int gutter, Canvas *canvas, Rect area)
+{
+    int wanted = memory_by_bank_height(scene);
+    rect_cut_top(&area, 1);
+    rect_cut_bottom(&area, area.height > LEAST_MAP_ROWS + 1);
+    if (area.height > wanted + MIN(memory_tile_height(scene), ROOMY_MAP_ROWS))
+        draw_both_maps(scene, gutter, canvas, area);
+    else if (area.height >= MIN(wanted, LEAST_MAP_ROWS + 1))
+        draw_memory_by_bank(scene, gutter, false, canvas, area);
+}
+
 static void draw_banks_picture(const Scene *scene, Canvas *canvas, Rect area)
 {
     if (scene->hidden && scene->served == 0) {
         draw_wanted_elements(scene, canvas, area);
         return;
     }
-    int banks = scene->schedule->rule.banks, beside = map_width(scene);
-    int least_grid = GUTTER_WIDE + MAX(2 * MIN(banks, 32), 48);
-    bool has_beside = !scene->hidden && area.width >= least_grid + GAP + beside;
+    bool has_beside = !scene->hidden && maps_go_beside(scene, canvas, area);
+    bool has_beneath = !scene->hidden && !has_beside;
     if (has_beside) {
-        draw_both_maps(scene, MAP_GUTTER, canvas, rect_cut_right(&area, beside));
+        draw_both_maps(scene, MAP_GUTTER, canvas, rect_cut_right(&area, map_width(scene)));
         rect_cut_right(&area, GAP);
     }
-    bool has_beneath = !scene->hidden && !has_beside;
     int kept = has_beneath && area.height >= 2 * ROOMY_MAP_ROWS
                    ? MIN(ROOMY_MAP_ROWS, memory_by_bank_height(scene) + 2)
                    : 0;
     GridShape shape =
         regions_of_grid(scene, (GridRoom){area.width, area.height - kept, 2, canvas->plain});
     draw_grid(scene, &shape, canvas, rect_cut_top(&area, shape.height));
-    rect_cut_top(&area, 1);
-    rect_cut_bottom(&area, area.height > LEAST_MAP_ROWS + 1);
-    if (has_beneath && area.height >= MIN(memory_by_bank_height(scene), LEAST_MAP_ROWS + 1))
-        draw_memory_by_bank(scene, MAX(shape.gutter, MAP_GUTTER), false, canvas, area);
+    if (has_beneath)
+        draw_maps_beneath(scene, MAX(shape.gutter, MAP_GUTTER), canvas, area);
 }
 
 static void draw_around_picture(const App *app, const Scene *scene, const ViewRegions *regions,

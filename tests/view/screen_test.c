@@ -172,6 +172,15 @@ Test(view_screen, padding_slants_the_rows)
     viewer_free(viewer);
 }
 
+Test(view_screen, the_tile_names_the_bank_of_the_member_that_is_wanted)
+{
+    Viewer *viewer = viewer_of_text("t.yaml", "block: 32\narrays: {s: {type: float4, shape: 32}}\n"
+                                              "accesses:\n  - load: s[tid].z\n");
+    viewer_press(viewer, PRESS_TAB);
+    ASSERT_SHOWS(viewer, "[0] ●2 ●6 ●10 ●14");
+    viewer_free(viewer);
+}
+
 Test(view_screen, the_code_view_counts_each_access_and_marks_the_hottest)
 {
     Viewer *viewer = viewer_of_file("tests/data/cases/column-read.yaml");
@@ -288,14 +297,13 @@ static void walk_at_random(Viewer *viewer, uint64_t seed, int steps)
             if (codepoint_is_control(codepoint) || (viewer->canvas.ascii && codepoint > '~'))
                 cr_assert_fail("U+%X at step %d", codepoint, step);
         }
-        int key = random_key(&seed);
-        if (key == PRESS_CLICK)
-            app_handle(viewer->app,
-                       event_click(&viewer->canvas,
-                                   (int)random_below(&seed, (uint32_t)viewer->canvas.width),
-                                   (int)random_below(&seed, (uint32_t)viewer->canvas.height)));
-        else
-            viewer_press(viewer, key);
+        Event event = {.key = random_key(&seed)};
+        int x = (int)random_below(&seed, (uint32_t)viewer->canvas.width);
+        int y = (int)random_below(&seed, (uint32_t)viewer->canvas.height);
+        if (event.key == PRESS_CLICK)
+            event = event_click(&viewer->canvas, x, y);
+        if (event.key != 'q' && event.key != 's') /* hints can be clicked */
+            app_handle(viewer->app, event);
         viewer_wait(viewer, 0.2);
         app_work(viewer->app);
         cr_assert(!viewer->app->quit &&
