@@ -102,17 +102,24 @@ static bool may_yield(const Causes *causes)
                                          (causes->scattered > 0 ? 0.8 : 1) * causes->conflicts;
 }
 
-static void add_reason(FixList *list, const Site *site, const Causes *causes, uint64_t conflicts)
+static void add_reason(FixList *list, const Model *model, const Site *site, const Causes *causes,
+                       uint64_t conflicts)
 {
     Text text = {0};
-    text_format(&text, "Line %d, %s %s: %s conflict%s.", site->position.line, op_name(site->op),
-                site->text, prose_number(conflicts).text, prose_plural(conflicts));
+    const SharedArray *array = &model->arrays.items[MAX(model_site_array(model, site), 0)];
+    if (site->position.line > 0)
+        text_format(&text, "Line %d, ", site->position.line);
+    text_format(&text, "%s %s: %s conflict%s.", op_name(site->op), site->text,
+                prose_number(conflicts).text, prose_plural(conflicts));
     if (causes->forced > 0)
         text_format(&text, " %s", forced_cause(&causes->rule));
     if (causes->scattered > 0)
         text_append(&text, " The indices look random, so lanes meet in a bank by chance under any "
                            "layout; only a copy of the array for each bank avoids that.");
-    if (may_yield(causes))
+    if (may_yield(causes) && array->element_bytes > LAYOUT_FLAT_ROW_BYTES)
+        text_append(&text, " Layouts move whole structs: declare the array inside this one on its "
+                           "own, and search again.");
+    else if (may_yield(causes))
         text_append(&text, " No layout tried clears it without costing the array's other requests "
                            "more, splitting a wide access or overflowing the memory.");
     VEC_PUSH(list->reasons, arena_format(&list->arena, "%s", text_string(&text)));
@@ -155,7 +162,7 @@ void fix_explain(FixList *list, const Model *model, const Trace *trace, const Se
             continue;
         final &= !may_yield(&causes[order[i]]);
         if (list->reasons.count < MOST_REASONS)
-            add_reason(list, &sites[order[i]], &causes[order[i]], conflicts);
+            add_reason(list, model, &sites[order[i]], &causes[order[i]], conflicts);
         else
             skipped++;
     }

@@ -68,13 +68,13 @@ static void append_table(Text *out, const Model *model, const FixList *list)
         text_format(out, "%*s", FIGURE_WIDTH, fix_form_name(!model->merge));
     text_format(out, "%*s\n%*sas it is", BYTES_WIDTH, "bytes", TITLE_COLUMN, "");
     append_figures(out, column, list, list->before, list->other_before);
-    text_format(out, "%*s\n", BYTES_WIDTH, prose_number(list->bytes_before).text);
+    text_format(out, " %*s\n", BYTES_WIDTH - 1, prose_number(list->bytes_before).text);
     for (size_t i = 0; i < list->fixes.count; i++) {
         const Fix *fix = &list->fixes.items[i];
         text_format(out, "%3zu  ", i + 1);
         fix_append_title(fix, true, out);
         append_figures(out, column, list, fix->totals, fix->other_form);
-        text_format(out, "%*s\n", BYTES_WIDTH, fix_bytes_text(fix).text);
+        text_format(out, " %*s\n", BYTES_WIDTH - 1, fix_bytes_text(fix).text);
     }
 }
 

@@ -91,6 +91,8 @@ Test(fix_patch, the_plain_layouts_read_as_a_person_would_write_them)
     expect(TILE("", "s[t ^ 1][t / 2] = 1;"), "xor", "s[s_index((t ^ 1) * 32 + t / 2)] = 1;");
     expect(KERNEL("struct P { float x, y; int n; };", "__shared__ P s[32];", "s[t].y = s[0].n;"),
            "soa", "__shared__ float s_x[32], s_y[32]; __shared__ int s_n[32];\ns_y[t] = s_n[0];");
+    expect(KERNEL("", "__shared__ float2 s[32][8];", "s[t][0].y = 1;"), "soa then pad 1",
+           "float s_x[32][8 + 1], s_y[32][8 + 1];\ns_y[t][0] = 1;");
 }
 
 Test(fix_patch, uses_that_do_not_run_are_rewritten_too)
