@@ -15,7 +15,8 @@ LaneMask request_active(const Rule *rule, const Address *addresses)
     return active & rule->used;
 }
 
-ALWAYS_INLINE bool clash(Address a, Address b)
+/* A number, so that callers can combine several without branches. */
+ALWAYS_INLINE int clash(Address a, Address b)
 {
     return (a != b) & (a != ADDRESS_IDLE) & (b != ADDRESS_IDLE);
 }

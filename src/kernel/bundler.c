@@ -199,7 +199,8 @@ static void pass_write(Bundler *bundler, const Execution *write, const OpenBundl
     for (size_t i = 0; i < bundler->open_count; i++) {
         OpenBundle *bundle = bundler->open[i];
         int32_t delta;
-        bundle->sealed |= bundle != home;
+        bool is_home = home && bundle == home;
+        bundle->sealed |= !is_home;
         if (!may_share_buffer(write, &bundle->first))
             continue;
         if (!lies_beside(bundle, write, &delta) ||
@@ -209,7 +210,7 @@ static void pass_write(Bundler *bundler, const Execution *write, const OpenBundl
         }
         BundleMember *same = holds_stores(bundle) ? last_member_at(bundle, delta) : NULL;
         if (same && !same->redundant && !bundle->observed &&
-            (bundle == home || threads_agree(bundler, bundle, write, delta, true)))
+            (is_home || threads_agree(bundler, bundle, write, delta, true)))
             same->redundant = true;
     }
 }

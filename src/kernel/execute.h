@@ -8,6 +8,6 @@ void execute(Machine *m, Node *statement);
 /* In a scope of its own. */
 void execute_scoped(Machine *m, Node *statement);
 /* loop.c */
-void execute_loop(Machine *m, Node *loop);
+void execute_loop(Machine *m, Node *node);
 
 #endif
