@@ -6,9 +6,9 @@ enum {
     LIMIT_FILE_BYTES = 8 << 20,
     LIMIT_YAML_DEPTH = 32,
     LIMIT_YAML_VALUES = 500000,
-    LIMIT_SPLIT_PIECES = 4096, /* values with commas between them in one YAML text */
-    LIMIT_NESTING = 200,    /* brackets, statements, operators and macro calls within each other */
-    LIMIT_TOKENS = 2000000, /* read from files and made by macros, together */
+    LIMIT_SIZES_BYTES = 500, /* of the text of a block, grid or shape */
+    LIMIT_NESTING = 200,     /* brackets, statements, operators and macro calls within each other */
+    LIMIT_TOKENS = 2000000,  /* read from files and made by macros, together */
     LIMIT_PROGRAM_BYTES = 160 << 20, /* the syntax tree */
     LIMIT_MACRO_PARAMETERS = 256,
     LIMIT_INCLUDE_DEPTH = 32,

@@ -80,15 +80,6 @@ static bool read_texts(Scenario *scenario, const YamlNode *node, TextReader read
     return true;
 }
 
-static SourceList keep_pieces(Scenario *scenario, Pieces *pieces)
-{
-    SourceList list = {
-        arena_copy(&scenario->arena, pieces->items, pieces->count, sizeof *pieces->items),
-        pieces->count};
-    VEC_FREE(*pieces);
-    return list;
-}
-
 /* Splits each of the list's texts further. */
 static bool split_list(Scenario *scenario, SourceList *sizes, size_t most, Error *error)
 {
@@ -96,7 +87,9 @@ static bool split_list(Scenario *scenario, SourceList *sizes, size_t most, Error
     bool ok = true;
     for (size_t i = 0; ok && i < sizes->count && pieces.count <= most; i++)
         ok = split_sizes(&scenario->arena, sizes->items[i], scenario->params, &pieces, error);
-    *sizes = keep_pieces(scenario, &pieces);
+    sizes->items = arena_copy(&scenario->arena, pieces.items, pieces.count, sizeof *pieces.items);
+    sizes->count = pieces.count;
+    VEC_FREE(pieces);
     return ok && (sizes->count <= most ||
                   error_at(error, source_span(sizes->items[most]),
                            "too many sizes: there may be at most %zu dimensions", most));
@@ -210,19 +203,15 @@ static bool read_arrays(Scenario *scenario, const YamlNode *map, Error *error)
 static bool read_datum(Scenario *scenario, const YamlNode *node, ScenarioData *data, Error *error)
 {
     data->name = node->key;
+    if (node->text && !split_check_single(node->text, error))
+        return error_hint(error, "write a list in [ ]");
     if (!scenario_check_name(node->key, error) || !check_not_empty(node, "value", error) ||
-        !read_texts(scenario, node, node->kind == NODE_LIST ? read_expression : yaml_code,
-                    &data->values, error))
+        !read_texts(scenario, node, read_expression, &data->values, error))
         return false;
-    if (node->kind == NODE_LIST)
-        return true;
-    Pieces pieces = {0};
-    bool ok = split_values(&scenario->arena, node->text, &pieces, error);
-    data->values = keep_pieces(scenario, &pieces);
-    data->kind = data->values.count > 1 || node->text->text[0] == '[' ? DATA_LIST
-                 : strcasecmp(node->text->text, "random") == 0        ? DATA_RANDOM
-                                                                      : DATA_EXPRESSION;
-    return ok;
+    data->kind = !node->text                                   ? DATA_LIST
+                 : strcasecmp(node->text->text, "random") == 0 ? DATA_RANDOM
+                                                               : DATA_EXPRESSION;
+    return true;
 }
 
 static bool read_data(Scenario *scenario, const YamlNode *map, Error *error)

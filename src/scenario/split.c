@@ -58,9 +58,6 @@ static bool add_piece(Arena *arena, Span span, Pieces *pieces, Error *error)
     span = span_trimmed(span);
     if (span.start == span.end)
         return error_at(error, span, "a value is missing here");
-    if (pieces->count >= LIMIT_SPLIT_PIECES && span.end - span.start < span.source->length)
-        return error_at(error, span, "more than %d values in one text; write a list in [ ]",
-                        LIMIT_SPLIT_PIECES);
     Source *piece = ARENA_NEW(arena, Source);
     Position position = span_position(span);
     *piece = *span.source;
@@ -146,25 +143,15 @@ static bool add_sizes(Arena *arena, Span span, BindingList params, Pieces *piece
 
 bool split_sizes(Arena *arena, const Source *text, BindingList params, Pieces *pieces, Error *error)
 {
+    if (text->length > LIMIT_SIZES_BYTES)
+        return error_at(error, source_span(text),
+                        "these sizes are longer than the limit of %d bytes", LIMIT_SIZES_BYTES);
     Span rest = span_trimmed(source_span(text));
     for (uint32_t end; text->text[rest.start] == '[' && (end = closing_end(rest)) && end < rest.end;
          rest = span_trimmed((Span){text, end, rest.end}))
         if (!add_sizes(arena, (Span){text, rest.start + 1, end - 1}, params, pieces, error))
             return false;
     return add_sizes(arena, unwrapped(rest), params, pieces, error);
-}
-
-bool split_values(Arena *arena, const Source *text, Pieces *pieces, Error *error)
-{
-    Span rest = unwrapped(source_span(text));
-    for (;;) {
-        uint32_t comma = next_comma(rest);
-        if (!add_piece(arena, (Span){text, rest.start, comma}, pieces, error))
-            return false;
-        if (comma == rest.end)
-            return true;
-        rest.start = comma + 1;
-    }
 }
 
 bool split_check_single(const Source *text, Error *error)

@@ -11,9 +11,7 @@ typedef VEC(const Source *) Pieces;
  * params tell `NxM` from a name. */
 bool split_sizes(Arena *arena, const Source *text, BindingList params, Pieces *pieces,
                  Error *error);
-/* Appends the values between commas that are outside brackets. */
-bool split_values(Arena *arena, const Source *text, Pieces *pieces, Error *error);
-/* Refuses such a comma: C's comma operator would silently make 1,024 into 20. */
+/* Refuses a comma outside brackets: C's comma operator would silently make 1,024 into 20. */
 bool split_check_single(const Source *text, Error *error);
 
 #endif

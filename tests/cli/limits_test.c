@@ -104,7 +104,11 @@ Test(cli_limits, yaml_that_fills_the_file)
     add(SCENARIO "accesses: [load: 's[d[tid]]']\ndata:\n  d: ");
     repeat(4000000, "1,");
     add("1\n");
-    expect_scenario(2, "4096");
+    expect_scenario(2, "write a list");
+    add("block: ");
+    repeat(100000, "1+");
+    add("1\naccesses: [load: 's[0]']\n");
+    expect_scenario(2, "limit of 500 bytes");
     add(SCENARIO "a0: &a0 x\n");
     repeat(40, "a@: &a@ [*a$, *a$, *a$]\n");
     expect_scenario(2, "anchor");

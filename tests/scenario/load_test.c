@@ -85,6 +85,7 @@ Test(scenario_load, what_yaml_would_silently_misread_is_refused)
         {"kernel: |\n  s[0] = 0;\n#pragma unroll\n  s[1] = 0;\n", 3, 1, "for a comment", "indent"},
         {"params:\n  N: 1,024\n" ACCESS, 2, 7, "one value", "without commas"},
         {"params: {N: 1,024}\n" ACCESS, 1, 15, "not a name", "without commas"},
+        {"data:\n  d: 3, 4\n" ACCESS, 2, 7, "one value", "[ ]"},
         {"block: 1,024\n" ACCESS, 1, 10, "octal", "1024"},
         {"arrays: {s: {type: float, shape: 32, 33}}\n" ACCESS, 1, 38, "unknown key", "[32, 8]"},
     };
@@ -218,11 +219,11 @@ Test(scenario_load, every_value_knows_its_place)
 Test(scenario_load, keys_are_read_in_any_case_and_names_are_not)
 {
     load("---\nTITLE: t \nBlock: 32\n\t\nParams: {n: 1, N: 2}\n"
-         "DATA: {a: Random, b: [1, 2], c: i * 2, d: '3, 4'}\n"
+         "DATA: {a: Random, b: [1, 2], c: i * 2}\n"
          "Accesses:\n- LDMatrix.X4.Trans: s[0]\n  FOR: [i = 0; i < 2; i++, j = 0; j < 2; j++]\n"
          "- Update: s[1]\n  As: float2\nMerge: Yes\n...\n---\n");
     cr_expect_eq(scenario->params.count, 2);
-    const DataKind kinds[] = {DATA_RANDOM, DATA_LIST, DATA_EXPRESSION, DATA_LIST};
+    const DataKind kinds[] = {DATA_RANDOM, DATA_LIST, DATA_EXPRESSION};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         cr_expect_eq(scenario->data[i].kind, kinds[i]);
     cr_expect_str_eq(op_name(scenario->accesses[0].op), "ldmatrix.x4.trans");
