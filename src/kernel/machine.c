@@ -85,8 +85,7 @@ void machine_mask_nobody(Machine *m)
 
 void machine_refuse_variables(Machine *m)
 {
-    const Node *around = m->jumps ? m->jumps->statement : m->frame->function;
-    unit_fail(m->unit, around ? machine_blame(m, around)->span : (Span){0},
+    unit_fail(m->unit, m->latest ? machine_blame(m, NULL)->span : (Span){0},
               "the threads' local variables pass the limit of %d MiB", LIMIT_VARIABLE_BYTES >> 20);
 }
 
@@ -217,6 +216,7 @@ void machine_check(Machine *m, const Node *node)
 
 const Node *machine_blame(const Machine *m, const Node *node)
 {
+    node = node ? node : m->latest; /* an operand that is a type or a value has no node */
     for (const Frame *frame = m->frame; node->span.source == m->unit->prelude && frame > m->frames;
          frame--)
         node = frame->call ? frame->call : node;

@@ -96,6 +96,7 @@ typedef struct Machine {
     Jumps *jumps;
     LoopCounter counters[MACHINE_LOOP_COUNTERS];
     int counter_count, loop_depth;
+    const Node *latest;    /* of the last step */
     const Node *discarded; /* the expression statement in hand: its value goes unused */
 
     VEC(Origin) origins;
@@ -148,6 +149,7 @@ void machine_check(Machine *m, const Node *node);
 /* Counts work, and guards against endless loops, deep recursion and a user who has cancelled. */
 static inline void machine_step(Machine *m, const Node *node)
 {
+    m->latest = node;
     const char *here = __builtin_frame_address(0);
     if (++m->steps >= m->next_check || (uintptr_t)m->stack_base - (uintptr_t)here > 3 << 20)
         machine_check(m, node);

@@ -239,7 +239,7 @@ Test(cli_limits, local_variables)
     add(KERNEL);
     repeat(5000, "int a$[1000]; a$[threadIdx.x % 1000] = threadIdx.x;\n");
     add("s[0] = 0; }");
-    expect_run("k.cu", "bankviz report k.cu --block 1024", 2, "k.cu:1:");
+    expect_run("k.cu", "bankviz report k.cu --block 1024", 2, "192 MiB");
 }
 
 Test(cli_limits, block_and_warp)
