@@ -110,7 +110,7 @@ static void label_several(Label *label, LaneMask lanes, int width)
     int first = lanes_first(lanes), count = lanes_count(lanes);
     Text text = {0};
     text_append(&text, "◆");
-    if (count > 2 && lanes >> first == lanes_below(count))
+    if (count > 2 && lanes == (lanes_below(first + count) & ~lanes_below(MAX(0, first))))
         text_format(&text, "%d–%d", first, first + count - 1);
     else
         for (LaneMask rest = lanes; rest; rest &= rest - 1)
