@@ -34,7 +34,7 @@ $(call $(1),644,$(BUILD)/bankviz.bash,$(BASH_COMPLETION_DIR)/bankviz)
 $(call $(1),644,$(BUILD)/bankviz.zsh,$(ZSH_COMPLETION_DIR)/_bankviz)
 $(call $(1),644,$(BUILD)/bankviz.fish,$(FISH_COMPLETION_DIR)/bankviz.fish)
 $(call $(1),644,docs/scenario.schema.json,$(DATADIR)/bankviz/scenario.schema.json)
-@for f in $(ASSETS); do $(call $(1),644,$$f,$(DATADIR)/bankviz/$$f) || exit; done
+@for f in $(filter %.yaml,$(ASSETS)); do $(call $(1),644,$$f,$(DATADIR)/bankviz/$$f) || exit; done
 @for f in $(MANUAL); do $(call $(1),644,$$f,$(DOCDIR)/$$f) || exit; done
 endef
 put_file = (umask 022 && mkdir -p "$$(dirname "$(DESTDIR)$(3)")") && install -m $(1) $(2) "$(DESTDIR)$(3)"

@@ -21,7 +21,6 @@ test    library    criterion     libcriterion-dev    -                    criter
 test    library    vterm         libvterm-dev        libvterm-devel       libvterm
 test    sanitizers sanitizers    gcc                 libasan,libubsan     -
 test    program    patch         patch               patch                gpatch
-test    program    tmux          tmux                tmux                 tmux
 lint    program    clang-format  clang-format        clang-tools-extra    llvm
 lint    program    clang-tidy    clang-tidy          clang-tools-extra    llvm
 lint    program    shellcheck    shellcheck          ShellCheck           shellcheck
