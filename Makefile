@@ -65,9 +65,7 @@ $(BUILD)/assets.c: src/tools/embed.sh $(BUILD)/assets.list $(ASSETS)
 	@sh src/tools/embed.sh $(ASSETS) >$@.tmp && mv $@.tmp $@
 
 # `make test ONLY='engine*/*'` runs the matching suites.
-# The tests of limits, in cli, run the release binary.
-test: $(BUILD)/sanitized/run-tests $(BUILD)/sanitized/bankviz \
-		$(if $(filter-out cli% *%,$(ONLY)),,$(BUILD)/bankviz)
+test: $(BUILD)/sanitized/run-tests $(BUILD)/sanitized/bankviz $(BUILD)/bankviz
 	$(BUILD)/sanitized/run-tests $(if $(ONLY),--filter '$(ONLY)')
 
 # `make lint FILES='src/base/*.c'` checks some files only.

@@ -67,7 +67,8 @@ static int compare_options(const void *left, const void *right)
 static bool keep_going(Search *search, double done)
 {
     Stretch stretch = search->stretch;
-    done = stretch.from + (stretch.to - stretch.from) * (search->family + done) / FAMILY_COUNT;
+    done = stretch.from +
+           (stretch.to - stretch.from) * ((double)search->family + done) / (double)FAMILY_COUNT;
     search->cancelled = search->cancelled || !watch_keep_going(stretch.watch, done);
     return !search->cancelled;
 }

@@ -130,7 +130,7 @@ static int64_t apply_to_bits(BitsKind kind, uint64_t number, int width)
 static Operand bit_function(Machine *m, const Call *call, int variant)
 {
     const Type *type = machine_scalar(m, variant & BITS_WIDE ? SCALAR_ULONG : SCALAR_UINT);
-    BitsKind kind = variant & ~BITS_WIDE;
+    BitsKind kind = (BitsKind)(variant & ~BITS_WIDE);
     Value value = value_convert(m, builtin_argument(m, call, 0), type), result;
     int64_t *numbers;
     int count =

@@ -39,7 +39,7 @@ Operand builtin_shuffle(Machine *m, const Call *call, int variant)
         int lane = thread % lanes, group = (int)MAX(1, MIN(value_at(&width, thread), lanes));
         int source =
             thread - lane +
-            source_lane(variant & ~WARP_HAS_MASK, lane,
+            source_lane((ShuffleKind)(variant & ~WARP_HAS_MASK), lane,
                         (int)(value_at(&operand, thread) & (LIMIT_LANES - 1)) % lanes, group);
         numbers[thread] = value.lanes[source < m->threads ? source : thread];
     }
@@ -64,7 +64,7 @@ static int64_t count_votes(const Machine *m, VoteKind kind, const Mask *voting, 
 
 Operand builtin_vote(Machine *m, const Call *call, int variant)
 {
-    VoteKind kind = variant & ~VOTE_WHOLE_BLOCK;
+    VoteKind kind = (VoteKind)(variant & ~VOTE_WHOLE_BLOCK);
     int group = variant & VOTE_WHOLE_BLOCK ? m->threads : m->target.lanes;
     Value vote = call->count ? builtin_argument(m, call, call->count - 1) : machine_int(m, 1);
     vote = value_convert(m, vote, machine_scalar(m, SCALAR_BOOL));
