@@ -239,7 +239,8 @@ static void search_family(Search *search)
         if (!search->found)
             break;
         rival = rival_of(search, search->best.fragile);
-        if (!rival || search->best.wavefronts < rival->wavefronts)
+        double luck = search->indices_known || search->best.clean ? 0 : search->subject->luck;
+        if (!rival || (double)search->best.wavefronts + luck < (double)rival->wavefronts)
             VEC_PUSH(*search->options, search->best);
         if (!search->subject->can_merge || !admit(search, &search->best.layout) ||
             !is_risky(search, search->best.fragile))

@@ -83,10 +83,10 @@ void fix_chart_draw(const PadCurve *curve, const char *array, int64_t marked, Ca
                     Rect area)
 {
     Pen pen = pen_at(canvas, rect_cut_top(&area, 1));
-    pen_format(&pen, ROLE_MUTED, "%s: wavefronts by padding", array);
+    pen_format(&pen, ROLE_MUTED, "%s: %s by padding", array,
+               curve->partial ? "a sample" : "wavefronts");
     if (curve->every)
         pen_format(&pen, ROLE_MUTED, " every %u", curve->every);
-    pen_text(&pen, ROLE_MUTED, curve->partial ? " (sampled)" : "");
 
     Chart chart = {curve, canvas, UINT64_MAX, .marked = -1};
     for (int point = 0; point < curve->count; point++) {
