@@ -431,6 +431,8 @@ Value value_blend(Machine *m, const Mask *mask, Value chosen, Value other)
     result.drift = drift_blend(chosen.drift, other.drift);
     result.from_shared |= other.from_shared;
     result.upper_bound = false;
+    if (chosen.type != other.type && !result.unknown) /* two functions, say */
+        result.unknown = ORIGIN_UNTRACKED;
     bool holds_no_numbers = result.unknown && chosen.type->kind >= TYPE_FLOATING;
     if (holds_no_numbers || (!chosen.lanes && !other.lanes && chosen.scalar == other.scalar))
         return result;

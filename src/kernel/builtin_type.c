@@ -66,10 +66,10 @@ void builtin_types_announce(Unit *unit)
             vector_name(unit, i, j)->meaning = MEANS_TYPE;
 }
 
-static const Type *make_vector(Machine *m, const Name *name, ScalarKind kind, uint32_t length)
+static const Type *make_vector(Machine *m, const char *name, const Type *element, uint32_t length,
+                               bool is_native)
 {
     Unit *unit = m->unit;
-    const Type *element = machine_scalar(m, kind);
     Type *type = ARENA_NEW(&unit->arena, Type);
     Field *fields = ARENA_ARRAY(&unit->arena, Field, length);
     for (uint32_t i = 0; i < length; i++) {
@@ -77,11 +77,12 @@ static const Type *make_vector(Machine *m, const Name *name, ScalarKind kind, ui
                                         : arena_format(&unit->arena, "s%x", i);
         fields[i] = (Field){.name = unit_name(unit, field), .type = element};
     }
-    /* CUDA packs three elements and aligns to at most 16; OpenCL pads three to four. */
+    /* CUDA packs three elements and aligns to at most 16; the compiler's own vectors pad three to
+     * four. */
     uint32_t align = length == 3 ? element->size : MIN(element->size * length, 16);
-    if (unit->dialect == DIALECT_OPENCL)
+    if (is_native)
         align = element->size * (length + (length == 3));
-    *type = (Type){.kind = TYPE_RECORD, .name = name->text};
+    *type = (Type){.kind = TYPE_RECORD, .name = name};
     type_lay_out(type, fields, length, false, align);
     return type;
 }
@@ -99,7 +100,8 @@ static const Type *find_type(Machine *m, const Name *name)
         for (size_t j = 0; j < length_count(m->unit); j++)
             if (strncmp(name->text, element, strlen(element)) == 0 &&
                 vector_name(m->unit, i, j) == name)
-                return make_vector(m, name, vector_elements[i].kind, (uint32_t)vector_lengths[j]);
+                return make_vector(m, name->text, machine_scalar(m, vector_elements[i].kind),
+                                   (uint32_t)vector_lengths[j], m->unit->dialect == DIALECT_OPENCL);
     }
     return NULL;
 }
@@ -109,5 +111,16 @@ const Type *builtin_type(Machine *m, Name *name)
     if (!name->builtin_type_sought)
         name->builtin_type = find_type(m, name);
     name->builtin_type_sought = true;
+    return name->builtin_type;
+}
+
+const Type *builtin_native_vector(Machine *m, const Type *element, uint32_t length)
+{
+    Unit *unit = m->unit;
+    char text[80];
+    snprintf(text, sizeof text, "%.40s x %u", element->name, length);
+    Name *name = unit_name(unit, text);
+    if (!name->builtin_type)
+        name->builtin_type = make_vector(m, name->text, element, length, true);
     return name->builtin_type;
 }

@@ -4,6 +4,8 @@
 #include "kernel/builtin_type.h"
 #include "kernel/bundler.h"
 #include "kernel/declare.h"
+#include "kernel/drift.h"
+#include "kernel/effects.h"
 #include "kernel/evaluate.h"
 #include "kernel/execute.h"
 #include "kernel/object.h"
@@ -181,20 +183,23 @@ static Operand invoke(Machine *m, const Call *call, Choice *choice, const Value 
     return collect_result(m, &finished, call->node, diverged);
 }
 
-Operand call_make_lambda(Machine *m, Node *lambda)
+Operand call_make_callable(Machine *m, Node *node)
 {
-    if (!lambda->opaque) {
+    if (!node->opaque) {
         Type *type = ARENA_NEW(&m->unit->arena, Type);
         *type = (Type){.kind = TYPE_LAMBDA,
-                       .name = "a lambda",
+                       .name = "a function",
                        .size = 8,
                        .align = 8,
                        .smallest_part = 8,
-                       .code = lambda->a};
-        lambda->opaque = type;
+                       .code = node->kind == NODE_LAMBDA ? node->a : node};
+        node->opaque = type;
     }
     int64_t where = (int64_t)m->symbols.count << LAMBDA_DEPTH_BITS | (m->frame - m->frames);
-    return operand_value(value_constant(lambda->opaque, where));
+    Value value = value_constant(node->opaque, where);
+    /* Whoever holds it can do what it does, so it is watched like a shared address. */
+    value.from_shared = effects_touch_shared(m, node) || effects_of(m, node)->change_count;
+    return operand_value(value);
 }
 
 static bool call_method(Machine *m, Call *call, const Type *owner, Operand *result)
@@ -255,7 +260,9 @@ bool call_constructor(Machine *m, const Operand *object, const Operand *argument
                              object->type->record->node->name, &ignored);
 }
 
-/* A lambda, or an object with operator(). */
+static Operand call_by_name(Machine *m, Call *call);
+
+/* A lambda, a function passed by name, or an object with operator(). */
 static Operand call_value(Machine *m, Call *call, const Operand *callee)
 {
     Operand result;
@@ -266,8 +273,16 @@ static Operand call_value(Machine *m, Call *call, const Operand *callee)
         call->self = (Operand){0};
     } else {
         Value value = place_load(m, callee);
-        if (value.type->kind == TYPE_LAMBDA && !value.unknown && !value.lanes)
-            return invoke(m, call, &(Choice){.function = value.type->code}, &value);
+        Node *code = value.unknown || value.lanes ? NULL : value.type->code;
+        drift_pin(m, value.drift.tangled);
+        if (code && code->kind == NODE_FUNCTION)
+            return invoke(m, call, &(Choice){.function = code}, &value);
+        if (code) {
+            call->name = code;
+            return call_by_name(m, call);
+        }
+        if (value.type->kind == TYPE_LAMBDA)
+            value.unknown = ORIGIN_UNTRACKED;
         if (value.from_shared)
             note_not_understood(m, call->node, "an object that was not seen has a shared address");
         if (!value.unknown && value.type->kind != TYPE_POINTER)
@@ -324,7 +339,7 @@ static Operand call_by_name(Machine *m, Call *call)
     result = call_unseen(m, call->node, call->arguments, call->count);
     if (m->unit->dialect == DIALECT_SCENARIO && name->name->text[0] != '_')
         m->origins.items[result.value.unknown].typo = name;
-    if (name->name->text[0] != '_')
+    if (name->name->text[0] != '_' && name == call->node->a)
         note_unseen_function(m, call->node);
     return result;
 }

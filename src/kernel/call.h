@@ -12,7 +12,8 @@ size_t call_evaluate_arguments(Machine *m, const Node *node, Operand *arguments)
 /* Reads what is passed, and says so if the code could reach shared memory. */
 Operand call_unseen(Machine *m, Node *node, const Operand *arguments, size_t count);
 void call_return(Machine *m, Node *value);
-Operand call_make_lambda(Machine *m, Node *lambda);
+/* From a lambda, or from a function's name. */
+Operand call_make_callable(Machine *m, Node *node);
 
 /* Each of these is false if the program declares nothing that fits. */
 bool call_operator(Machine *m, Node *node, Word op, const Operand *operands, size_t count,

@@ -43,7 +43,12 @@ static Operand undeclared(Machine *m, Node *name)
 static Operand evaluate_name(Machine *m, Node *name)
 {
     Operand operand;
-    return scope_resolve(m, name, &operand) ? operand : undeclared(m, name);
+    if (scope_resolve(m, name, &operand))
+        return operand;
+    const Entity *entity = name->name->entities;
+    bool is_function =
+        entity && entity->node->kind == NODE_FUNCTION && m->unit->dialect != DIALECT_SCENARIO;
+    return is_function ? call_make_callable(m, name) : undeclared(m, name);
 }
 
 /* `out[i]` with no `out` in sight is global memory, unless it looks like a slip for a real array.
@@ -93,7 +98,8 @@ static Operand evaluate_member(Machine *m, Node *node)
         if (record_field(m, &whole, node->b->name, &member) ||
             (type->record && record_member(m, type, node->b, &member)))
             return member;
-        if (m->unit->dialect == DIALECT_OPENCL && !type->record) { /* .xy, .lo: part of a vector */
+        bool has_swizzles = m->unit->dialect == DIALECT_OPENCL || m->unit->dialect == DIALECT_HIP;
+        if (has_swizzles && !type->record) { /* .xy, .lo: part of a vector */
             if (place_is_shared(&whole))
                 note_not_understood(m, node, "it selects several components of a vector");
             return opaque_operand(m, ORIGIN_UNTRACKED);
@@ -135,8 +141,8 @@ static Operand evaluate_unary(Machine *m, Node *node)
     if (node->op == W_INCREMENT || node->op == W_DECREMENT)
         return evaluate_increment(m, node);
     Operand operand = evaluate(m, node->a), result;
-    if (node->op == W_AMPERSAND) {
-        if (operand.kind == OPERAND_VALUE && !operand.value.unknown)
+    if (node->op == W_AMPERSAND) { /* for a function, &f and *f are f */
+        if (operand.kind == OPERAND_VALUE && type_is_scalar(operand.type) && !operand.value.unknown)
             operand = place_snapshot(m, &operand);
         return operand.kind == OPERAND_PLACE ? operand_value(place_address(m, &operand)) : operand;
     }
@@ -144,7 +150,9 @@ static Operand evaluate_unary(Machine *m, Node *node)
         return result;
     if (node->op != W_STAR)
         return operand_value(value_unary(m, node->op, place_load(m, &operand), node));
-    return place_behind(m, place_load(m, &operand), node);
+    Value pointer = place_load(m, &operand);
+    return pointer.type->kind == TYPE_LAMBDA ? operand_value(pointer)
+                                             : place_behind(m, pointer, node);
 }
 
 /* The toolkit's operators on vectors are not modelled: only their reads count. */
@@ -329,7 +337,7 @@ Operand evaluate(Machine *m, Node *node)
     case NODE_DESIGNATED:
         return evaluate(m, node->a);
     case NODE_LAMBDA:
-        return call_make_lambda(m, node);
+        return call_make_callable(m, node);
     default:
         return operand_type(resolve_type(m, node));
     }

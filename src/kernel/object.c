@@ -272,7 +272,7 @@ static bool holds_shared_address(const Machine *m, const Object *object, int hop
 {
     for (uint32_t i = 0; i < object->cell_count; i++) {
         const Value *cell = &object->cells[i];
-        if (cell->from_shared || (cell->type && cell->type->kind == TYPE_LAMBDA))
+        if (cell->from_shared)
             return true;
         bool points = hops && cell->type && cell->type->kind == TYPE_POINTER && i < 32;
         const Object *target = points ? object_at(m, value_at(cell, 0)) : NULL;

@@ -220,15 +220,22 @@ static Node *parse_template_parameters(Parser *p)
 /* `using name = type;`. Other using declarations change nothing, as lookup sees every namespace. */
 static void parse_using(Parser *p, Node *template_parameters)
 {
-    if (parser_word(p) != W_USING || parser_word_at(p, p->at + 2) != W_ASSIGN) {
+    Word third = parser_word_at(p, p->at + 2);
+    if (parser_word(p) != W_USING || (third != W_ASSIGN && third != W_ATTRIBUTE)) {
         skip_past_semicolon(p);
         return;
     }
     p->at++;
     Node *alias = parser_begin(p, NODE_TYPEDEF);
     alias->name = parser_expect_identifier(p);
-    p->at++;
+    Specifiers attributes = {0};
+    parse_attributes(p, &attributes);
+    parser_expect(p, W_ASSIGN);
     alias->a = parse_type(p);
+    if (attributes.vector) {
+        attributes.vector->a = alias->a;
+        alias->a = attributes.vector;
+    }
     alias->parameters = template_parameters;
     add_declared(p, parser_finish(p, alias));
     parser_expect(p, W_SEMICOLON);

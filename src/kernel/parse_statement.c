@@ -1,8 +1,6 @@
 #include "kernel/literal.h"
 #include "kernel/parser.h"
 
-static Node *parse_statement(Parser *p);
-
 static Node *parse_declaration_statement(Parser *p)
 {
     Node *sequence = parser_begin(p, NODE_SEQUENCE);
@@ -30,14 +28,6 @@ static Node *parse_condition(Parser *p)
     return condition;
 }
 
-static bool has_word_before(const Parser *p, Word word, uint32_t end)
-{
-    for (uint32_t at = p->at; at < end; at = parser_skip(p, at))
-        if (parser_word_at(p, at) == word)
-            return true;
-    return false;
-}
-
 static Node *parse_if(Parser *p)
 {
     Node *node = parser_begin(p, NODE_IF);
@@ -45,7 +35,7 @@ static Node *parse_if(Parser *p)
     parser_accept(p, W_CONSTEXPR);
     uint32_t end = parser_skip(p, p->at);
     parser_expect(p, W_LPAREN);
-    if (has_word_before(p, W_SEMICOLON, end))
+    if (parser_sees(p, W_SEMICOLON, end))
         node->d = parse_simple_statement(p);
     node->a = parse_expression(p);
     parser_expect(p, W_RPAREN);
@@ -56,7 +46,7 @@ static Node *parse_if(Parser *p)
 }
 
 /* loop-header: [simple-statement] [expression] ';' [expression] */
-static void parse_loop_header(Parser *p, Node *loop)
+void parse_loop_header(Parser *p, Node *loop)
 {
     loop->a = parse_simple_statement(p);
     if (parser_word(p) != W_SEMICOLON)
@@ -64,6 +54,52 @@ static void parse_loop_header(Parser *p, Node *loop)
     parser_expect(p, W_SEMICOLON);
     if (p->at < p->end && parser_word(p) != W_RPAREN)
         loop->c = parse_expression(p);
+}
+
+static Node *made(Parser *p, NodeKind kind, const Node *like, Node *a, Node *b)
+{
+    Node *node = node_new(p->unit, kind, like->span);
+    node->a = a;
+    node->b = b;
+    return node;
+}
+
+static Node *made_operator(Parser *p, NodeKind kind, Word op, Node *a, Node *b)
+{
+    Node *node = made(p, kind, a, a, b);
+    node->op = op;
+    return node;
+}
+
+/* `for (item : array) body` is `for (int i = 0; i < length; i++) { item = array[i]; body }`. */
+static void parse_range_loop(Parser *p, Node *loop)
+{
+    Specifiers specifiers = parse_specifiers(p);
+    if (!specifiers.type)
+        parser_expected(p, "a type");
+    Node *item = parse_declarator(p, &specifiers);
+    parser_expect(p, W_COLON);
+    Node *array = parse_assignment(p);
+    if (array->kind != NODE_NAME && array->kind != NODE_INDEX && array->kind != NODE_MEMBER)
+        unit_fail(p->unit, array->span, "only an array can be looped over");
+    parser_expect(p, W_RPAREN);
+    parser_declare_node(p, item);
+    Node *counter = made(p, NODE_NAME, array, NULL, NULL),
+         *zero = made(p, NODE_LITERAL, array, NULL, NULL);
+    counter->name = unit_name(p->unit, "the item");
+    zero->scalar = SCALAR_INT;
+    item->b = made(p, NODE_INDEX, array, array, counter);
+    loop->a = made(p, NODE_VARIABLE, array, made(p, NODE_AUTO, array, NULL, NULL), zero);
+    loop->a->name = counter->name;
+    Node *length =
+        made_operator(p, NODE_BINARY, W_SLASH, made_operator(p, NODE_SIZEOF, W_SIZEOF, array, NULL),
+                      made_operator(p, NODE_SIZEOF, W_SIZEOF, item->b, NULL));
+    loop->b = made_operator(p, NODE_BINARY, W_LESS, counter, length);
+    loop->c = made_operator(p, NODE_POSTFIX, W_INCREMENT, counter, NULL);
+    loop->d = parser_begin(p, NODE_BLOCK);
+    node_append(p->unit, &loop->d->list, item);
+    node_append(p->unit, &loop->d->list, parse_statement(p));
+    parser_finish(p, loop->d);
 }
 
 static Node *parse_loop(Parser *p)
@@ -81,8 +117,12 @@ static Node *parse_loop(Parser *p)
     if (parser_accept(p, W_WHILE)) {
         loop->b = parse_condition(p);
     } else {
-        p->at++;
+        uint32_t end = parser_skip(p, ++p->at);
         parser_expect(p, W_LPAREN);
+        if (parser_sees(p, W_COLON, end) && !parser_sees(p, W_SEMICOLON, end)) {
+            parse_range_loop(p, loop);
+            return loop;
+        }
         parse_loop_header(p, loop);
         parser_expect(p, W_RPAREN);
     }
@@ -264,7 +304,7 @@ static void try_statement(void *context)
     unit_ascend(try->parser.unit);
 }
 
-static Node *parse_statement(Parser *p)
+Node *parse_statement(Parser *p)
 {
     Unit *unit = p->unit;
     size_t scope = unit->shadowed.count;
@@ -298,82 +338,4 @@ Node *parse_block(Parser *p)
         node_append(p->unit, &block->list, parse_statement(p));
     unit_restore_meanings(p->unit, scope);
     return parser_finish(p, block);
-}
-
-static Node *parse_statements_to_end(Parser *p)
-{
-    Node *block = parser_begin(p, NODE_BLOCK);
-    while (p->at < p->end)
-        node_append(p->unit, &block->list, parse_statement(p));
-    return parser_finish(p, block);
-}
-
-static Node *parse_bare_loop_header(Parser *p)
-{
-    Node *loop = parser_begin(p, NODE_LOOP);
-    parser_accept(p, W_FOR);
-    bool bracketed = parser_word(p) == W_LPAREN && parser_skip(p, p->at) == p->end;
-    p->at += bracketed;
-    if (!has_word_before(p, W_SEMICOLON, p->end))
-        unit_fail(p->unit, loop->span, "a loop is written as in C: i = 0; i < 8; i++");
-    parse_loop_header(p, loop);
-    if (bracketed)
-        parser_expect(p, W_RPAREN);
-    return parser_finish(p, loop);
-}
-
-static Node *parse_type_or_assignment(Parser *p)
-{
-    return parser_at_type(p, p->at) ? parse_type(p) : parse_assignment(p);
-}
-
-static Node *parse_lone_identifier(Parser *p)
-{
-    Node *node = parser_begin(p, NODE_NAME);
-    if (parser_word(p) && parser_token(p, p->at)->kind == LEXEME_WORD)
-        unit_fail(p->unit, node->span, "'%s' is a keyword of C; choose another name",
-                  parser_token(p, p->at)->name->text);
-    node->name = parser_expect_identifier(p);
-    return node;
-}
-
-static Node *parse_whole(Unit *unit, Span text, Node *(*parse)(Parser *))
-{
-    Parser parser = parser_over(unit, preprocess(unit, text));
-    size_t scope = unit->shadowed.count;
-    Node *node = parse(&parser);
-    unit_restore_meanings(unit, scope);
-    if (parser.at < parser.end)
-        parser_expected(&parser, "the end of the value");
-    return node;
-}
-
-Node *parse_whole_expression(Unit *unit, Span text)
-{
-    return parse_whole(unit, text, parse_assignment);
-}
-
-Node *parse_whole_type(Unit *unit, Span text)
-{
-    return parse_whole(unit, text, parse_type);
-}
-
-Node *parse_whole_type_or_expression(Unit *unit, Span text)
-{
-    return parse_whole(unit, text, parse_type_or_assignment);
-}
-
-Node *parse_whole_statements(Unit *unit, Span text)
-{
-    return parse_whole(unit, text, parse_statements_to_end);
-}
-
-Node *parse_whole_loop_header(Unit *unit, Span text)
-{
-    return parse_whole(unit, text, parse_bare_loop_header);
-}
-
-Name *parse_whole_name(Unit *unit, Span text)
-{
-    return parse_whole(unit, text, parse_lone_identifier)->name;
 }

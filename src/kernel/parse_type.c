@@ -80,7 +80,8 @@ static Node *parse_arguments_at(const Parser *p, uint32_t opening)
     return parse_list(&inner);
 }
 
-/* Of all attributes, only alignment, packing and OpenCL's group size bear on shared memory. */
+/* Of all attributes, only alignment, packing, vectors and OpenCL's group size bear on shared
+ * memory. */
 static void read_attribute(Parser *p, Specifiers *specifiers, uint32_t end)
 {
     for (uint32_t at = p->at; at < end; at++) {
@@ -90,6 +91,13 @@ static void read_attribute(Parser *p, Specifiers *specifiers, uint32_t end)
                        strcmp(text, "aligned") == 0 || strcmp(text, "__aligned__") == 0)) {
             NodeList arguments = parse_arguments_at(p, at + 1)->list;
             specifiers->align = arguments.count ? arguments.items[0] : NULL;
+        } else if (called && (strstr(text, "vector_size") || strstr(text, "ext_vector_type"))) {
+            NodeList arguments = parse_arguments_at(p, at + 1)->list;
+            if (arguments.count != 1)
+                parser_expected(p, "a vector's size");
+            specifiers->vector = parser_begin(p, NODE_VECTOR_OF);
+            specifiers->vector->b = arguments.items[0];
+            specifiers->vector->flags = strstr(text, "size") ? FLAG_IN_BYTES : 0;
         } else if (called && strcmp(text, "reqd_work_group_size") == 0) {
             specifiers->group_size = parse_arguments_at(p, at + 1);
         } else if (strcmp(text, "packed") == 0 || strcmp(text, "__packed__") == 0) {
@@ -218,6 +226,11 @@ Specifiers parse_specifiers(Parser *p)
         }
     }
     unit_ascend(p->unit);
+    if (specifiers.vector && specifiers.type) {
+        specifiers.vector->a = specifiers.type;
+        specifiers.type = specifiers.vector;
+    }
+    specifiers.vector = NULL;
     return specifiers;
 }
 
@@ -290,6 +303,8 @@ Node *parse_declarator(Parser *p, const Specifiers *specifiers)
             p->at = parser_skip(p, p->at);
         }
         variable->a = parse_pointer_marks(&inner, parse_array_suffixes(p, type), variable);
+        if (type && type->kind == NODE_SCALAR_TYPE && type->scalar == SCALAR_OPAQUE)
+            variable->a = type; /* which holds a function as it is */
         parse_declared_name(&inner, variable);
     } else {
         if (parser_accept(p, W_ELLIPSIS))
@@ -299,6 +314,10 @@ Node *parse_declarator(Parser *p, const Specifiers *specifiers)
         variable->a = parse_array_suffixes(p, type);
     }
     parse_attributes(p, &own);
+    if (own.vector && variable->a) {
+        own.vector->a = variable->a;
+        variable->a = own.vector;
+    }
     variable->c = own.align;
     return parser_finish(p, variable);
 }

@@ -166,3 +166,11 @@ void parser_declare_node(Parser *p, const Node *declaration)
     else
         parser_declare(p, declaration->name, is_type ? MEANS_TYPE : MEANS_VALUE);
 }
+
+bool parser_sees(const Parser *p, Word word, uint32_t end)
+{
+    for (uint32_t at = p->at; at < end; at = parser_skip(p, at))
+        if (parser_word_at(p, at) == word)
+            return true;
+    return false;
+}

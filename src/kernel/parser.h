@@ -22,6 +22,7 @@ typedef struct {
     Node *type; /* NULL before a constructor or a conversion operator */
     uint32_t flags;
     Node *align, *group_size;
+    Node *vector; /* a NODE_VECTOR_OF that still lacks its element */
 } Specifiers;
 
 /* parser.c */
@@ -38,6 +39,8 @@ Name *parser_expect_identifier(Parser *p);
 _Noreturn void parser_expected(Parser *p, const char *what);
 /* The token after this one, or after its partner if it opens a bracket. */
 uint32_t parser_skip(const Parser *p, uint32_t at);
+/* Whether the word comes before the token `end`, outside brackets. */
+bool parser_sees(const Parser *p, Word word, uint32_t end);
 Node *parser_begin(Parser *p, NodeKind kind);
 Node *parser_begin_with(Parser *p, NodeKind kind, Node *first);
 Node *parser_finish(Parser *p, Node *node);
@@ -87,5 +90,7 @@ bool parse_declarations(Parser *p, NodeList *declared);
 
 /* parse_statement.c */
 Node *parse_block(Parser *p);
+Node *parse_statement(Parser *p);
+void parse_loop_header(Parser *p, Node *loop);
 
 #endif

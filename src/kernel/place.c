@@ -304,8 +304,6 @@ bool place_leads_to_shared(const Machine *m, const Operand *operand)
     if (operand->value.from_shared)
         return operand->kind == OPERAND_VALUE || operand->type->kind == TYPE_ARRAY ||
                operand->type->kind == TYPE_POINTER || !operand->type->size;
-    if (operand->type->kind == TYPE_LAMBDA)
-        return true;
     if (operand->kind == OPERAND_VALUE && operand->type->kind != TYPE_POINTER)
         return false;
     const Object *object = object_at(m, value_at(&operand->value, 0));

@@ -1,11 +1,12 @@
 #include "kernel/resolve.h"
 
+#include "kernel/builtin_type.h"
 #include "kernel/evaluate.h"
 #include "kernel/record.h"
 #include "kernel/scope.h"
 #include "kernel/unknown.h"
 
-enum { LARGEST_ALIGNMENT = 1 << 16 };
+enum { LARGEST_ALIGNMENT = 1 << 16, LONGEST_VECTOR = 256 };
 
 static const Type *opaque_type(Machine *m, Node *name)
 {
@@ -56,6 +57,18 @@ static const Type *resolve_array_of(Machine *m, Node *node)
     return resolve_array(m, element, length, node->b);
 }
 
+static const Type *resolve_vector_of(Machine *m, Node *node)
+{
+    const Type *element = resolve_type(m, node->a);
+    int64_t length = evaluate_constant(m, node->b, "the size of a vector");
+    if (element->kind != TYPE_INTEGER && element->kind != TYPE_FLOATING)
+        return machine_scalar(m, SCALAR_OPAQUE);
+    length /= node->flags & FLAG_IN_BYTES ? element->size : 1;
+    if (length < 1 || length > LONGEST_VECTOR || (length & (length - 1) && length != 3))
+        machine_fail(m, node->b, "a vector cannot have %lld elements", (long long)length);
+    return builtin_native_vector(m, element, (uint32_t)length);
+}
+
 const Type *resolve_type(Machine *m, Node *node)
 {
     machine_step(m, node);
@@ -74,6 +87,8 @@ const Type *resolve_type(Machine *m, Node *node)
         return type_reference(&m->types, resolve_type(m, node->a), node->flags & FLAG_VOLATILE);
     case NODE_ARRAY_OF:
         return resolve_array_of(m, node);
+    case NODE_VECTOR_OF:
+        return resolve_vector_of(m, node);
     case NODE_RECORD:
         return record_type(m, node, NULL);
     default:

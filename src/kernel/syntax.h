@@ -34,6 +34,7 @@ typedef enum {
     NODE_POINTER_TO,   /* a * */
     NODE_REFERENCE_TO, /* a & */
     NODE_ARRAY_OF,     /* a [b] */
+    NODE_VECTOR_OF,    /* of b elements a; with FLAG_IN_BYTES, of b bytes */
     NODE_RECORD,       /* struct alignas(c) name : a { list } */
 
     NODE_VARIABLE, /* alignas(c) a name = b; also a parameter, a field or an enumerator */
@@ -77,6 +78,7 @@ enum {
     FLAG_UNKNOWN_LAYOUT = 1 << 20, /* a record with bit fields, packing or unread members */
     FLAG_IN_FUNCTION = 1 << 21,    /* a record declared inside a function */
     FLAG_READ_LENIENTLY = 1 << 22,
+    FLAG_IN_BYTES = 1 << 23,
 };
 
 typedef struct Node Node;

@@ -125,6 +125,23 @@ Test(kernel_language, functions_and_pointers)
     EXPECT_LAST("", "s[(int)ceil(t / 10.0) + (int)(t * 0.5f)] = 0;", (t + 9) / 10 + t / 2);
 }
 
+Test(kernel_language, functions_as_values_and_range_loops)
+{
+    EXPECT_LAST("__device__ void put(char *p) { p[7] = 0; }\n__device__ void call(void (*g)(char "
+                "*), char *p) { (*g)(p); }",
+                "call(&put, s + t);", t + 7);
+    EXPECT_LAST("__device__ int twice(int x) { return 2 * x; }\ntemplate <int (*G)(int)> "
+                "__device__ int apply(int x) { return G(x); }",
+                "s[apply<twice>(t)] = 0;", 2 * t);
+    EXPECT_LAST("__device__ void own() { __shared__ short z[64]; z[threadIdx.x] = 0; }\ntemplate "
+                "<class G> __device__ void run(G g) { g(); }",
+                "run(own);", 2 * t);
+    EXPECT_LAST("",
+                "int steps[] = {1, 2, t}, sum = 0; for (int &k : steps) k++; for (auto k : steps) "
+                "sum += k; s[sum] = 0;",
+                t + 6);
+}
+
 Test(kernel_language, intrinsics)
 {
     EXPECT_LAST("", "s[min(t, 9) + max(t - 60, 0) + abs(3 - t)] = 0;",
@@ -177,6 +194,10 @@ Test(kernel_language, each_written_access_is_one_request_of_its_width)
                    "load 1 s, store 1 s, load 1 s, load 1 s");
     expect_outline("", "float4 v = ((float4 *)s)[t]; ((double2 *)s)[t] = {1, 2};",
                    "load 16 s, store 16 s");
+    expect_outline("using F4 = __attribute__((__vector_size__(16))) float; typedef short S4 "
+                   "__attribute__((ext_vector_type(4)));",
+                   "F4 v = ((F4 *)s)[t]; ((S4 *)s)[t] = S4{}; out[0] = ((S4 *)s)[t][1];",
+                   "load 16 s, store 8 s, load 2 s");
     expect_outline("", "float3 v = ((float3 *)s)[t];", "load 4 s, load 4 s, load 4 s");
     expect_outline("", "double4 v = ((double4 *)s)[t]; half2 h = ((half2 *)s)[t];",
                    "load 16 s, load 16 s, load 4 s");

@@ -107,7 +107,7 @@ Test(kernel_unknown, what_is_not_understood_is_named_and_makes_the_totals_incomp
         "asm(\"mbarrier.init.shared.b64 [%0], 1;\" :: "
         "\"r\"((unsigned)__cvta_generic_to_shared(s)));",
         "asm(\"st.shared.b32 [%0], 1;\" :: \"r\"(n));",
-        "for (int &item : s) item = 0;",
+        "for (int i : {1, 2}) s[i] = 0;",
         "if (t) goto end; end: ;",
     };
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
