@@ -266,7 +266,7 @@ static Operand call_by_name(Machine *m, Call *call);
 static Operand call_value(Machine *m, Call *call, const Operand *callee)
 {
     Operand result;
-    if (callee->type->kind == TYPE_RECORD) {
+    if (callee->kind == OPERAND_PLACE && callee->type->kind == TYPE_RECORD) {
         call->self = *callee;
         if (call_method_named(m, *call, unit_name(m->unit, "operator("), &result))
             return result;

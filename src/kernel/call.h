@@ -6,7 +6,7 @@
 
 enum { CALL_MOST_ARGUMENTS = 48 };
 
-Operand call_evaluate(Machine *m, Node *call);
+Operand call_evaluate(Machine *m, Node *node);
 /* The items of node->list, unread. */
 size_t call_evaluate_arguments(Machine *m, const Node *node, Operand *arguments);
 /* Reads what is passed, and says so if the code could reach shared memory. */
