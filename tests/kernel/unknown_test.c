@@ -87,8 +87,7 @@ Test(kernel_unknown, what_does_not_reach_shared_memory_is_not_mentioned)
 Test(kernel_unknown, what_is_not_understood_is_named_and_makes_the_totals_incomplete)
 {
     const char *const bodies[] = {
-        "wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a; "
-        "wmma::load_matrix_sync(a, (half *)s, 16);",
+        "wmma::fragment<wmma::matrix_a, 16, 16, 16, half> a; wmma::load_matrix_sync(a, s, 16);",
         "auto tile = cute::make_tensor(cute::make_smem_ptr(s), layout); tile(t) = 0;",
         "helper(&s[t]);",
         "declared(s + 1);",
