@@ -61,7 +61,7 @@ static bool find_options(FixList *list, const Model *model, const Trace *trace, 
             options_find(options, &subject,
                          room_left(model, &model->placement, !subject.array->dynamic), stretch);
         subject_free(&subject);
-        list->progress = stretch.from + each * options->next / (double)FAMILY_COUNT;
+        list->progress = stretch.from + each * (double)options->next / (double)FAMILY_COUNT;
         if (!going || options->next < FAMILY_COUNT)
             return going;
     }
