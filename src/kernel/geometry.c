@@ -96,13 +96,30 @@ static void settle_dynamic_bytes(Machine *m, const Scenario *scenario, const Ent
     m->shared->launch_bytes = (uint32_t)bytes;
 }
 
+static bool takes_from_launch(const Machine *m, const Entry *entry)
+{
+    const HostLaunch *host = &entry->launch;
+    bool takes = m->launch.block_from_file || m->launch.grid_from_file;
+    for (uint32_t i = 0; i < MIN(host->argument_count, entry->function->list.count); i++) {
+        const Name *name = entry->function->list.items[i]->name;
+        takes |= host->arguments[i].known && name && !name->define;
+    }
+    const Node *parameters = entry->function->parameters;
+    for (uint32_t i = 0;
+         parameters && i < MIN(host->template_arguments.count, parameters->list.count); i++) {
+        const Name *name = parameters->list.items[i]->name;
+        takes |= name && !name->define;
+    }
+    return host->node && takes;
+}
+
 void geometry_settle(Machine *m, const Scenario *scenario, const Entry *entry)
 {
     m->launch.name = entry->function ? entry->function->name->text : NULL;
     settle_block(m, scenario, entry);
     settle_grid(m, scenario, &entry->launch);
     settle_dynamic_bytes(m, scenario, entry);
-    if (entry->launch.launch_count > 1 && entry->launch.node && m->launch.block_from_file)
+    if (entry->launch.launch_count > 1 && takes_from_launch(m, entry))
         unit_note(m->unit, (Note){.kind = NOTE_ASSUMPTION, .span = entry->launch.node->span},
                   "the kernel is launched in several places, and this launch is taken; --block, "
                   "--grid and -D give another");

@@ -28,6 +28,20 @@ static Node *parse_condition(Parser *p)
     return condition;
 }
 
+/* `if (int x = f())` is `if (int x = f(); x)`. */
+static void parse_declaring_condition(Parser *p, Node *statement)
+{
+    Specifiers specifiers = parse_specifiers(p);
+    Node *variable = specifiers.type ? parse_declarator(p, &specifiers) : NULL;
+    if (!variable || !variable->name)
+        parser_expected(p, "a declaration");
+    parse_initializer(p, variable);
+    parser_declare_node(p, variable);
+    statement->d = variable;
+    statement->a = node_new(p->unit, NODE_NAME, variable->name_span);
+    statement->a->name = variable->name;
+}
+
 static Node *parse_if(Parser *p)
 {
     Node *node = parser_begin(p, NODE_IF);
@@ -37,7 +51,10 @@ static Node *parse_if(Parser *p)
     parser_expect(p, W_LPAREN);
     if (parser_sees(p, W_SEMICOLON, end))
         node->d = parse_simple_statement(p);
-    node->a = parse_expression(p);
+    if (!node->d && parser_at_declaration(p) && parser_sees(p, W_ASSIGN, end))
+        parse_declaring_condition(p, node);
+    else
+        node->a = parse_expression(p);
     parser_expect(p, W_RPAREN);
     node->b = parse_statement(p);
     if (parser_accept(p, W_ELSE))
@@ -208,9 +225,13 @@ static Node *parse_asm(Parser *p)
     return node;
 }
 
-/* A label, or a bare macro from a missing header such as PRAGMA_UNROLL, before a statement. */
+/* An attribute, a label, or a bare macro from a missing header such as PRAGMA_UNROLL. */
 static void skip_statement_prefix(Parser *p)
 {
+    uint32_t after_attribute = parser_skip(p, p->at);
+    if (parser_word(p) == W_LBRACKET && parser_word_at(p, p->at + 1) == W_LBRACKET &&
+        after_attribute - p->at == 5) /* one word, such as [[likely]] */
+        p->at = after_attribute;
     if (!parser_is_identifier(p, p->at) || p->unit->dialect == DIALECT_SCENARIO)
         return;
     Word next = parser_word_at(p, p->at + 1);

@@ -142,6 +142,12 @@ Test(kernel_language, functions_as_values_and_range_loops)
                 t + 6);
 }
 
+Test(kernel_language, conditions_that_declare_and_attributes)
+{
+    EXPECT_LAST("", "if (int k = t % 4) [[likely]] { s[k] = 0; }", t % 4 ? t % 4 : TRACED_IDLE);
+    EXPECT_LAST("", "if (int k = t / 2; k > 3) s[k] = 0;", t / 2 > 3 ? t / 2 : TRACED_IDLE);
+}
+
 Test(kernel_language, intrinsics)
 {
     EXPECT_LAST("", "s[min(t, 9) + max(t - 60, 0) + abs(3 - t)] = 0;",

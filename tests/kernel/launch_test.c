@@ -65,6 +65,17 @@ Test(kernel_launch, flags_win_over_the_file)
                   "--block 4 -D p.n=6", (Dim3){{4, 1, 1}}, (Dim3){{1, 1, 1}}, 6);
 }
 
+Test(kernel_launch, a_choice_among_launches_is_stated)
+{
+    Traced *traced = traced_run("k.cu",
+                                "template <int N> __global__ void f() { __shared__ char s[N]; }\n"
+                                "void run(int n) { switch (n) { case 64: f<64><<<n, n>>>(); "
+                                "break;\n case 32: f<32><<<n, n>>>(); } }",
+                                "--block 32");
+    cr_expect(strstr(traced_notes(traced), "2 the kernel is launched in several places"));
+    traced_free(traced);
+}
+
 static void expect_need(const char *text, const char *flags, ErrorKind kind, const char *subject,
                         const char *advice)
 {
