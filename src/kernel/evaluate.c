@@ -142,7 +142,7 @@ static Operand evaluate_unary(Machine *m, Node *node)
         return evaluate_increment(m, node);
     Operand operand = evaluate(m, node->a), result;
     if (node->op == W_AMPERSAND) { /* for a function, &f and *f are f */
-        if (operand.kind == OPERAND_VALUE && type_is_scalar(operand.type) && !operand.value.unknown)
+        if (operand.kind == OPERAND_VALUE && type_is_scalar(operand.type))
             operand = place_snapshot(m, &operand);
         return operand.kind == OPERAND_PLACE ? operand_value(place_address(m, &operand)) : operand;
     }

@@ -44,6 +44,8 @@ Test(kernel_unknown, an_unknown_index_is_random_within_its_array)
     cr_expect(strstr(traced_notes(traced), "data: {in: ...}"));
     traced_free(traced);
     expect_notes("", "s[(int)x[t]] = 0;", 1, "3 the index", "`x`");
+    expect_notes("__device__ int next = 0;", "s[atomicAdd(&next, 1)] = 0;", 1, "3 the index",
+                 "`atomicAdd(&next, 1)`");
     expect_notes("", "s[t] = in[t]; s[s[t ^ 1]] = 0;", 3, "3 the index", "`in`");
     expect_notes("", "int k = 0; if (x[t] > 0) k = 1; s[k] = 0;", 1, "3 the index", "`x`");
     expect_notes("", "s[0] = 0; s[atomicAdd(&s[0], 1)] = 0;", 3, "3 the index",
