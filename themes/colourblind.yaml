@@ -22,7 +22,6 @@ roles:
   replayed_alt: {fg: '#000000', bg: '#d78700'}
   waiting: {fg: '#ffff87', bg: '#444444'}
   waiting_alt: {fg: '#ffff87', bg: '#303030'}
-  crowded: {underline: true}
   row: {fg: '#8a8a8a', bg: '#303030'}
   row_alt: {fg: '#8a8a8a', bg: '#1c1c1c'}
 ramp: ['#00005f', '#005faf', '#5f5f87', '#6c6c6c', '#87875f', '#875f00']

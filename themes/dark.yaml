@@ -22,7 +22,6 @@ roles:
   replayed_alt: {fg: '#000000', bg: '#d75f5f'}
   waiting: {fg: '#ffd75f', bg: '#444444'}
   waiting_alt: {fg: '#ffd75f', bg: '#303030'}
-  crowded: {underline: true}
   row: {fg: '#8a8a8a', bg: '#303030'}
   row_alt: {fg: '#8a8a8a', bg: '#1c1c1c'}
 ramp: ['#870000', '#875f00', '#5f8700', '#00875f', '#008787', '#005f87', '#5f00af', '#87005f']

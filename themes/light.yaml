@@ -22,7 +22,6 @@ roles:
   replayed_alt: {fg: '#ffffff', bg: '#af0000'}
   waiting: {fg: '#000000', bg: '#ffd75f'}
   waiting_alt: {fg: '#000000', bg: '#ffaf00'}
-  crowded: {underline: true}
   row: {fg: '#626262', bg: '#dadada'}
   row_alt: {fg: '#626262', bg: '#eeeeee'}
 ramp: ['#ffafaf', '#ffd7af', '#ffffaf', '#afffaf', '#afffff', '#afd7ff', '#d7afff', '#ffafd7']

@@ -12,5 +12,4 @@ roles:
   broadcast: {reverse: true}
   replayed: {reverse: true, bold: true}
   waiting: {}
-  crowded: {underline: true}
   row: {dim: true}

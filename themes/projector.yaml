@@ -22,7 +22,6 @@ roles:
   replayed_alt: {fg: '#ffffff', bg: '#870000'}
   waiting: {fg: '#000000', bg: '#ffff00'}
   waiting_alt: {fg: '#000000', bg: '#ffaf00'}
-  crowded: {underline: true}
   row: {fg: '#3a3a3a', bg: '#c6c6c6'}
   row_alt: {fg: '#3a3a3a', bg: '#eeeeee'}
 ramp: ['#ff8787', '#ffd787', '#ffff5f', '#87ff87', '#87ffff', '#87afff', '#d787ff', '#ff87d7']

@@ -15,15 +15,36 @@ typedef struct {
     Recipe recipe;
 } Opening;
 
+/* What the user typed in answer holds on both sides of --then. */
+static bool go_to_place_after_answers(App *app, void *context, Error *error)
+{
+    const Invocation *invocation = context;
+    const Overrides *given = &invocation->overrides, answered = app->loaded.overrides;
+    Overrides before = invocation->before_then;
+    before.kernel = given->kernel ? before.kernel : answered.kernel;
+    before.block = given->block ? before.block : answered.block;
+    for (size_t i = 0; i < answered.defines.count; i++) {
+        Setting value = answered.defines.items[i];
+        if (!settings_find(given->defines, value.name))
+            before.defines = settings_with(&app->arena, before.defines, value.name, value.value);
+    }
+    bool ok = place_flags_apply(invocation, app, error);
+    if (invocation->values[FLAG_THEN])
+        app_compare_with(app, &before);
+    return ok;
+}
+
 static bool start(App *app, void *context, Error *error)
 {
     Opening *opening = context;
-    if (!opening->has_document) {
+    if (!opening->has_document)
         app_open_picker(app, &opening->recipe.overrides);
-        return true;
-    }
-    return app_open_asking(app, &opening->recipe, error) &&
-           (!app->session.model || place_flags_apply(opening->invocation, app, error));
+    else if (!app_open_asking(app, &opening->recipe, error))
+        return false;
+    if (!app->panels)
+        return place_flags_apply(opening->invocation, app, error);
+    app_after_opening(app, go_to_place_after_answers, opening->invocation);
+    return true;
 }
 
 static const char *theme_name(const Invocation *invocation)

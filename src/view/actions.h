@@ -8,6 +8,8 @@
 const Site *app_site(const App *app);
 /* The array of the current request, or -1. */
 int app_array(const App *app);
+/* The first access whose merge the layout breaks, or -1. */
+int64_t app_lost_merge_site(const App *app);
 /* After the timeline's cursor has moved. */
 void app_request_changed(App *app);
 /* After the recipe or the totals have changed. */
@@ -59,9 +61,13 @@ void adjust_arch(App *app, int direction);
 void adjust_choose_arch(App *app);
 void adjust_set_family(App *app, int family);
 void adjust_merge(App *app);
+/* Merging is never shown as a fact. */
+const char *adjust_merge_label(const Arch *arch, bool merge);
 void adjust_type(App *app);
 void adjust_param(App *app, int direction);
 void adjust_choose_param(App *app);
+/* Whether its name holds the word, in any case. */
+bool adjust_param_is_called(const KernelParam *param, const char *word);
 /* The one that adjust_param steps, or NULL. */
 const KernelParam *adjust_chosen_param(const App *app);
 

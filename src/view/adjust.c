@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 /* After the families, for a scenario that defines a machine. */
 enum { OWN_MACHINE = ARCH_FAMILY_COUNT };
@@ -71,12 +72,19 @@ void adjust_choose_arch(App *app)
     text_free(&about);
 }
 
+const char *adjust_merge_label(const Arch *arch, bool merge)
+{
+    if (!merge)
+        return "as written";
+    return arch->vendor == VENDOR_NVIDIA ? "merged (predicted)" : "merged (assumed)";
+}
+
 void adjust_merge(App *app)
 {
     Overrides overrides = app->accepted.overrides;
     bool merge = !app->session.model->merge;
     overrides.merge = merge ? SWITCH_ON : SWITCH_OFF;
-    change_overrides(app, &overrides, merge ? "merged (predicted)" : "as written");
+    change_overrides(app, &overrides, adjust_merge_label(&app->session.model->arch, merge));
 }
 
 static bool is_word_character(char c)
@@ -165,7 +173,15 @@ static bool is_steppable(const KernelParam *param)
     return !param->type_name && param->known;
 }
 
-/* The one chosen; else one that the current access names; else the first. */
+bool adjust_param_is_called(const KernelParam *param, const char *word)
+{
+    for (const char *at = param->name; *at; at++)
+        if (strncasecmp(at, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
+/* The one chosen; else one that the current access names; else a stride; else the first. */
 const KernelParam *adjust_chosen_param(const App *app)
 {
     size_t count;
@@ -175,8 +191,10 @@ const KernelParam *adjust_chosen_param(const App *app)
     for (size_t i = 0; i < count; i++) {
         int rank = 1;
         if (app->param && strcmp(params[i].name, app->param) == 0)
-            rank = 3;
+            rank = 4;
         else if (site && find_word(site->text, strchr(site->text, '\0'), params[i].name))
+            rank = 3;
+        else if (adjust_param_is_called(&params[i], "stride"))
             rank = 2;
         if (is_steppable(&params[i]) && rank > best_rank) {
             best = &params[i];

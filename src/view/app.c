@@ -62,6 +62,15 @@ int app_array(const App *app)
     return array_list_find(app->session.model->arrays, logical);
 }
 
+int64_t app_lost_merge_site(const App *app)
+{
+    const Totals *totals = session_totals(&app->session);
+    for (uint32_t site = 0; totals && site < totals->sites.count; site++)
+        if (totals_site(totals, site)->lost_merge)
+            return site;
+    return -1;
+}
+
 void app_request_changed(App *app)
 {
     const TimelineRequest *request = session_request(&app->session);

@@ -39,11 +39,13 @@ typedef struct {
     void (*command_line)(void *context, const App *app, Text *out);
 } AppHooks;
 
+typedef bool AppOpened(App *app, void *context, Error *error);
+
 typedef struct Comparison Comparison;
 
 /* What a change is measured against. */
 typedef struct {
-    bool faulted;
+    bool faulted, lost_merge;
     Counts request;
     uint64_t block_wavefronts; /* 0 if not yet counted */
     uint32_t shared_bytes;
@@ -76,6 +78,8 @@ struct App {
     VEC(Recipe) history;
     Recipe pending; /* awaits the choice of a kernel */
     Overrides picker_overrides;
+    AppOpened *opened; /* see app_after_opening */
+    void *opened_context;
     bool previewing;
     Outcome before;
     Comparison *comparison;
@@ -101,6 +105,9 @@ void app_free(App *app);
 bool app_open(App *app, const Recipe *recipe, Error *error);
 /* The same, but asks the user for a missing kernel, block size or value. */
 bool app_open_asking(App *app, const Recipe *recipe, Error *error);
+/* While a question or the picker is open: `opened` runs on what is open now, if anything, and again
+ * when an answer opens it. Its failure goes to the status line. NULL forgets it. */
+void app_after_opening(App *app, AppOpened *opened, void *context);
 /* A path or a shipped scenario's name, likewise, with no overrides. */
 bool app_open_named(App *app, const char *name, Error *error);
 /* Makes the compare view take these for the overrides that the scenario was opened with. */

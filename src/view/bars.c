@@ -80,26 +80,33 @@ void draw_title_bar(const App *app, Canvas *canvas, Rect row)
     text_free(&text);
 }
 
-/* With less `detail` it is shorter. */
-static void describe_settings(const App *app, int detail, Text *out)
+/* The settings give these up in turn, until they fit. */
+typedef enum { KEEP_ALL, DROP_DEFAULT_PARAM, DROP_TYPE, DROP_ARRAY, DROP_PARAM, DROP_END } Brevity;
+
+/* The array's shape shows a param that pads it, and "PAD = 0" beside "pad 1" would only puzzle. */
+static void describe_settings(const App *app, Brevity brevity, Text *out)
 {
     const Model *model = app->session.model;
     const KernelParam *param = adjust_chosen_param(app);
-    int index = app_array(app);
-    if (param && (detail > 2 || (detail > 0 && app->param)))
+    const SharedArray *array = &model->arrays.items[app_array(app)];
+    const Layout *layout = &model->layouts[app_array(app)];
+    bool pads = param && adjust_param_is_called(param, "pad");
+    if (param && !pads && brevity < (app->param ? DROP_PARAM : DROP_DEFAULT_PARAM))
         text_format(out, "%s = %" PRId64 " · ", param->name, param->value);
-    if (detail > 1 && (model->merge || model->scenario->source_file))
-        text_append(out, model->merge ? "merged · " : "as written · ");
-    if (index < 0)
-        return;
-    const SharedArray *array = &model->arrays.items[index];
-    text_format(out, "%s %s", array->type_name, array->name);
-    for (int axis = 0; axis < array->rank; axis++)
-        text_format(out, "[%u]", array->shape[axis]);
-    text_append(out, " · ");
-    if (detail < 0)
-        text_clear(out);
-    describe_layout(&model->layouts[index], out);
+    if (model->merge || model->scenario->source_file)
+        text_format(out, "%s · ", adjust_merge_label(&model->arch, model->merge));
+    if (brevity < DROP_TYPE)
+        text_format(out, "%s ", array->type_name);
+    if (brevity < DROP_ARRAY) {
+        text_append(out, array->name);
+        for (int axis = 0; axis < array->rank; axis++)
+            text_format(out, "[%u]", array->shape[axis]);
+        text_append(out, " · ");
+    }
+    if (pads && param->value && !layout->step_count)
+        text_append(out, "as declared");
+    else
+        describe_layout(layout, out);
 }
 
 void draw_tabs(const App *app, Canvas *canvas, Rect row)
@@ -114,9 +121,9 @@ void draw_tabs(const App *app, Canvas *canvas, Rect row)
     }
     pen.x++;
     Text text = {0};
-    for (int detail = 3; detail >= -1 && app_array(app) >= 0; detail--) {
+    for (Brevity brevity = KEEP_ALL; brevity < DROP_END && app_array(app) >= 0; brevity++) {
         text_clear(&text);
-        describe_settings(app, detail, &text);
+        describe_settings(app, brevity, &text);
         if (canvas_text_width(canvas, text_string(&text)) <= pen_room(&pen))
             break;
     }
@@ -229,6 +236,11 @@ static void draw_totals(const App *app, Pen *pen)
         pen_text(pen, ROLE_BAD, "✗ The totals are too large to hold.");
         return;
     }
+    int64_t lost = app_lost_merge_site(app);
+    size_t count;
+    if (lost >= 0)
+        pen_format(pen, ROLE_WARNING, "Merge lost on line %d. ",
+                   kernel_sites(session->model->kernel, &count)[lost].position.line);
     Counts all = totals->all;
     Text text = {0};
     const char *scope = !session->grid                 ? "In all"
@@ -273,7 +285,7 @@ void draw_status(const App *app, Canvas *canvas, Rect row)
         pen_format(&pen, ROLE_BAD, "✗ The layout %s another access: a fault on the GPU.",
                    damage_words(totals->fault.fault));
     else if (request && request->lost_merge)
-        pen_format(&pen, ROLE_WARNING, "The layout %s a %d-byte merge, so it is lost.",
+        pen_format(&pen, ROLE_WARNING, "Merge lost: the layout %s these %d bytes.",
                    damage_words(request->lost_merge), request->lost_width);
     else if (request && request->rule.lowered)
         pen_format(&pen, ROLE_WARNING, "%s has no %s: shown as a plain %s.",

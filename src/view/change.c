@@ -29,6 +29,8 @@ static Outcome outcome_of(const App *app)
     const TimelineRequest *request = session_request(&app->session);
     const Totals *totals = session_block_totals(&app->session);
     return (Outcome){.faulted = (request && request->fault) || (totals && totals->faulted),
+                     .lost_merge =
+                         (request && request->lost_merge) || app_lost_merge_site(app) >= 0,
                      .request = request ? request->counts : (Counts){0},
                      .block_wavefronts = totals ? totals->all.wavefronts : 0,
                      .shared_bytes = app->session.model->placement.shared_bytes};
@@ -54,7 +56,10 @@ static void announce(App *app, const char *what)
     text_append(&text, what);
     if (after.faulted)
         text_append(&text, ": a fault on the GPU");
-    if (tells)
+    bool breaks_merge = tells && after.lost_merge && !before.lost_merge;
+    if (breaks_merge)
+        text_append(&text, " breaks a merge");
+    if (tells && (!breaks_merge || before.request.worst != after.request.worst))
         describe_request(before, after, &text);
     if (after.shared_bytes != before.shared_bytes)
         text_format(&text, ", %+" PRId64 " bytes",
@@ -66,6 +71,8 @@ static void announce(App *app, const char *what)
     Role role = ROLE_ACCENT;
     if (after.faulted || (tells && after.request.worst > before.request.worst))
         role = ROLE_BAD;
+    else if (breaks_merge || (has_totals && after.block_wavefronts > before.block_wavefronts))
+        role = ROLE_WARNING;
     else if (tells && after.request.worst < before.request.worst)
         role = ROLE_GOOD;
     app_say(app, role, "%s", text_string(&text));

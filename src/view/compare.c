@@ -1,9 +1,11 @@
 /* The compare view: as loaded beside now, and the same access on every architecture. */
 #include "base/prose.h"
+#include "view/actions.h"
 #include "view/comparison.h"
 #include "view/draw.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { ARCH_WIDTH = 38, NAME_WIDTH = 12, LEAST_SIDE_ROWS = 7, MOST_BAR = 32 };
 
@@ -28,13 +30,37 @@ static void draw_summary(const Scene *scene, const Session *session, Canvas *can
                prose_number(totals->all.conflicts).text, prose_plural(totals->all.conflicts));
 }
 
-static void draw_side(const Scene *scene, const Session *session, const char *name, Canvas *canvas,
-                      Rect area)
+/* What sets one side apart from the other, beyond the architecture and the layout. */
+static void describe_difference(const Model *model, const Model *other, Text *out)
+{
+    size_t count, other_count;
+    const KernelParam *params = kernel_params(model->kernel, &count);
+    const KernelParam *others = kernel_params(other->kernel, &other_count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < other_count && params[i].known && !params[i].type_name; j++)
+            if (strcmp(params[i].name, others[j].name) == 0 && params[i].value != others[j].value)
+                text_format(out, " · %s = %" PRId64, params[i].name, params[i].value);
+    for (size_t i = 0; i < model->arrays.count; i++) {
+        const SharedArray *array = &model->arrays.items[i];
+        int same = model_find_array(other, array->name);
+        if (same >= 0 && strcmp(array->type_name, other->arrays.items[same].type_name) != 0)
+            text_format(out, " · %s %s", array->type_name, array->name);
+    }
+    if (model->merge != other->merge)
+        text_format(out, " · %s", adjust_merge_label(&model->arch, model->merge));
+}
+
+static void draw_side(const Scene *scene, const Session *session, const Model *other,
+                      const char *name, Canvas *canvas, Rect area)
 {
     const Model *model = scene->model;
     int array = array_list_find(model->arrays, scene->request->logical[scene_focus_lane(scene)]);
     Text text = {0};
-    canvas_rule(canvas, rect_cut_top(&area, 1), name);
+    text_append(&text, name);
+    if (other)
+        describe_difference(model, other, &text);
+    canvas_rule(canvas, rect_cut_top(&area, 1), text_string(&text));
+    text_clear(&text);
     text_format(&text, "%s · ", model->arch.name);
     describe_layout(&model->layouts[array], &text);
     text_format(&text, " · %s B", prose_number(model->placement.shared_bytes).text);
@@ -56,7 +82,7 @@ static void draw_sides(const App *app, Canvas *canvas, Rect area)
     Scene now = scene_of(app), loaded = now;
     Rect left = rect_cut_left(&area, area.width / 2 - 1);
     rect_cut_left(&area, 2);
-    draw_side(&now, &app->session, "now", canvas, area);
+    draw_side(&now, &app->session, comparison->loaded.model, "now", canvas, area);
     if (comparison->loaded_state != COMPARED) {
         canvas_rule(canvas, rect_cut_top(&left, 1), "as loaded");
         Pen pen = pen_at(canvas, left);
@@ -70,7 +96,7 @@ static void draw_sides(const App *app, Canvas *canvas, Rect area)
     loaded.served = MIN(now.served, loaded.schedule->wavefront_count);
     if (loaded.bank >= loaded.schedule->rule.banks)
         loaded.bank = NO_PICK;
-    draw_side(&loaded, &comparison->loaded, "as loaded", canvas, left);
+    draw_side(&loaded, &comparison->loaded, now.model, "as loaded", canvas, left);
 }
 
 static void draw_result(const ArchResult *result, uint64_t most_ways, Pen *pen)

@@ -27,6 +27,8 @@ void draw_wanted_elements(const Scene *scene, Canvas *canvas, Rect area);
 
 /* memory_banks.c, memory_tile.c: the heights are all that each could use. */
 int memory_by_bank_height(const Scene *scene);
+/* `width` is without the gutter. Each band takes all of that height but the heading. */
+int memory_by_bank_bands(const Scene *scene, int width, int height);
 int memory_tile_height(const Scene *scene);
 void draw_memory_by_bank(const Scene *scene, int gutter, bool coloured, Canvas *canvas, Rect area);
 void draw_memory_tile(const Scene *scene, int gutter, Canvas *canvas, Rect area);

@@ -88,13 +88,13 @@ static int height(const Panel *panel, const App *app, const Canvas *canvas, Rect
 
 static void draw(const Panel *panel, const App *app, Canvas *canvas, Rect area)
 {
-    (void)app;
     const ExercisePanel *exercise = (const ExercisePanel *)panel;
     canvas_rule(canvas, rect_cut_top(&area, 1), text_string(&exercise->heading));
     area = rect_inset(area, 1, 0);
     passage_draw(canvas, rect_cut_top(&area, task_rows(exercise, canvas, area.width)),
                  task_passage(exercise), 0);
-    passage_draw(canvas, area, status_passage(exercise), 0);
+    if (!app->hidden)
+        passage_draw(canvas, area, status_passage(exercise), 0);
 }
 
 static void hints(const Panel *panel, const App *app, Pen *pen)

@@ -202,7 +202,7 @@ static void draw_queues(const Scene *scene, BankColumns columns, Canvas *canvas,
     Pen pen = pen_at(canvas, rect_cut_left(&row, columns.x - row.x));
     pen_right(&pen, pen.area.width - 1, ROLE_MUTED,
               pen.area.width < GUTTER_WIDE ? "○" : "queue depth");
-    bool is_empty = true, shaded = false;
+    bool is_empty = true;
     for (int bank = columns.first, run; bank < end; bank += run) {
         BankQueue queue = queue_at(scene, bank);
         run = 1;
@@ -216,12 +216,9 @@ static void draw_queues(const Scene *scene, BankColumns columns, Canvas *canvas,
         int width = snprintf(label, sizeof label, "%d", queue.depth);
         if (width > cell.width && (bank + run == end || !queue_at(scene, bank + run).depth))
             cell = rect_intersection((Rect){cell.x, cell.y, width, 1}, row);
-        bool touches =
-            !canvas_is_blank(canvas, rect_intersection((Rect){cell.x - 1, cell.y, 1, 1}, row)) &&
-            width == cell.width;
-        shaded = touches && !shaded;
-        scene_draw_label(canvas, cell, shaded ? ROLE_WAITING : ROLE_WARNING,
-                         width > cell.width ? "+" : label);
+        bool fits =
+            width <= cell.width && (width == 1 || !scene_label_touches(canvas, cell, label));
+        scene_draw_label(canvas, cell, ROLE_WARNING, fits ? label : "+");
         is_empty = false;
     }
     pen = pen_at(canvas, row);
@@ -229,17 +226,18 @@ static void draw_queues(const Scene *scene, BankColumns columns, Canvas *canvas,
         pen_text(&pen, ROLE_FAINT, " none");
 }
 
-static void draw_band(const Scene *scene, const GridShape *shape, int band, Canvas *canvas,
+static void draw_band(const Scene *scene, const GridShape *shape, int first, Canvas *canvas,
                       Rect area)
 {
     const Schedule *schedule = scene->schedule;
-    int first = band * shape->band_banks;
+    int end = regions_band_end(shape, first);
     BankColumns columns = {.x = area.x + shape->gutter,
                            .cell_width = shape->cell_width,
                            .first = first,
-                           .count = MIN(shape->band_banks, schedule->rule.banks - first)};
-    area.width = MIN(area.width, shape->gutter + columns.count * columns.cell_width);
-    columns.widths = shape->squeezed ? shape->widths : NULL;
+                           .count = end - first,
+                           .widths = shape->squeezed ? shape->widths : NULL};
+    int even_width = shape->gutter + columns.count * columns.cell_width;
+    area.width = MIN(area.width, MAX(even_width, bank_x(columns, end) - area.x));
     Rect header = rect_cut_top(&area, area.height > 1), window = rect_cut_top(&area, shape->lines);
     Pen pen = pen_at(canvas, header);
     if (shape->gutter >= GUTTER_WIDE)
@@ -260,7 +258,9 @@ static void draw_band(const Scene *scene, const GridShape *shape, int band, Canv
 
 void draw_grid(const Scene *scene, const GridShape *shape, Canvas *canvas, Rect area)
 {
-    for (int i = 0; i < shape->bands_shown; i++)
-        draw_band(scene, shape, shape->first_band + i, canvas,
-                  rect_cut_top(&area, shape->band_height));
+    for (int band = 0, first = 0; band < shape->first_band + shape->bands_shown; band++) {
+        if (band >= shape->first_band)
+            draw_band(scene, shape, first, canvas, rect_cut_top(&area, shape->band_height));
+        first = regions_band_end(shape, first);
+    }
 }

@@ -9,7 +9,7 @@ static const char WORDS[] =
     "A request is one warp's execution of one access. A wavefront is one cycle of the banks. "
     "Lanes are served in phases, which never conflict with each other. Each wavefront beyond a "
     "phase's ideal is a replay, and conflicts counts them. Lanes served from one word are a "
-    "broadcast. PgDn and PgUp step like → and ←. In a lesson, Enter or n goes on and N goes back.";
+    "broadcast. PgDn and PgUp step like → and ←.";
 
 static const char WAVE[] = "AMD calls a warp a wavefront. Here that is a wave, and a wavefront is "
                            "one cycle of the banks.";
@@ -91,8 +91,12 @@ void help_open_about(App *app)
     describe_rule(app, &text);
     if (!app->findings.complete)
         text_append(&text, "\nThe totals are incomplete: some requests may be missing.\n");
-    describe_findings("Warnings", &app->findings.warnings, &text);
-    describe_findings("Assumptions", &app->findings.assumptions, &text);
+    if (app->hidden) {
+        text_append(&text, "\nThe notes are hidden with the answers; H shows them.\n");
+    } else {
+        describe_findings("Warnings", &app->findings.warnings, &text);
+        describe_findings("Assumptions", &app->findings.assumptions, &text);
+    }
     notice_open(app, scenario->title ? scenario->title->text : "About", text_string(&text));
     text_free(&text);
 }

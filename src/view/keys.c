@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-const char *const key_group_names[KEY_GROUP_COUNT] = {"Move", "Change", "Look", "Program"};
+const char *const key_group_names[KEY_GROUP_COUNT] = {"Move", "Change", "Look", "Program",
+                                                      "Lessons"};
 
 static void next_view(App *app, int direction)
 {
@@ -14,6 +15,8 @@ static void next_view(App *app, int direction)
 
 static void toggle_hidden(App *app)
 {
+    app_end_preview(app); /* the list of fixes lets this key through, and is full of answers */
+    panel_close_all(app);
     app->hidden = !app->hidden;
     app->playing = false;
     app->wavefront = MIN(app->hidden ? 0 : MAX(1, app->wavefront), app->schedule.wavefront_count);
@@ -46,8 +49,24 @@ static void escape(App *app)
     app->lane = app->bank = NO_PICK;
 }
 
+static void find_fix(App *app)
+{
+    if (app->hidden)
+        app_say(app, ROLE_MUTED, "A fix would give the answers away; H shows them.");
+    else
+        fix_list_open(app);
+}
+
+/* An open lesson takes its keys before the table does. */
+static void step_without_lesson(App *app, int direction)
+{
+    (void)direction;
+    app_say(app, ROLE_MUTED, "No lesson is open; o lists the course.");
+}
+
 static void open_picker(App *app)
 {
+    app_after_opening(app, NULL, NULL);
     app_open_picker(app, &(Overrides){0});
 }
 
@@ -90,7 +109,7 @@ const KeyBinding key_bindings[] = {
      .act = adjust_param},
     {KEYS_CHANGE, {'P'}, {0}, "P", "choose that param", NULL, NEEDS_SCENARIO,
      .run = adjust_choose_param},
-    {KEYS_CHANGE, {'f'}, {0}, "f", "find a fix", "fix", NEEDS_SCENARIO, .run = fix_list_open},
+    {KEYS_CHANGE, {'f'}, {0}, "f", "find a fix", "fix", NEEDS_SCENARIO, .run = find_fix},
     {KEYS_CHANGE, {'e'}, {0}, "e", "edit an index, param, block", "edit", NEEDS_SCENARIO,
      .run = edit_open},
     {KEYS_CHANGE, {'u'}, {0}, "u", "undo", NULL, NEEDS_SCENARIO, .run = change_undo},
@@ -119,6 +138,9 @@ const KeyBinding key_bindings[] = {
      .run = save_show_command},
     {KEYS_PROGRAM, {'?'}, {0}, "?", "help", "help", NEEDS_NOTHING, .run = help_open},
     {KEYS_PROGRAM, {'q'}, {0}, "q", "quit", "quit", NEEDS_NOTHING, .run = quit},
+
+    {KEYS_LESSON, {'n'}, {'N'}, "n N", "next (or enter), previous step", NULL, NEEDS_NOTHING,
+     .act = step_without_lesson},
     {0},
 };
 /* clang-format on */

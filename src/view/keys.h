@@ -4,7 +4,14 @@
 
 #include "view/app.h"
 
-typedef enum { KEYS_MOVE, KEYS_CHANGE, KEYS_LOOK, KEYS_PROGRAM, KEY_GROUP_COUNT } KeyGroup;
+typedef enum {
+    KEYS_MOVE,
+    KEYS_CHANGE,
+    KEYS_LOOK,
+    KEYS_PROGRAM,
+    KEYS_LESSON,
+    KEY_GROUP_COUNT
+} KeyGroup;
 
 typedef enum { NEEDS_NOTHING, NEEDS_SCENARIO, NEEDS_REQUEST } KeyNeeds;
 

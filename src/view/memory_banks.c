@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_CELL_WIDTH = 16, NAMING_WIDTH = 12, MOST_BYTES_AT_ONCE = 1 << 18 };
+enum { MOST_CELL_WIDTH = 16, NAMING_WIDTH = 12, BAND_BANKS = 16, MOST_BYTES_AT_ONCE = 1 << 18 };
 
 int memory_by_bank_height(const Scene *scene)
 {
@@ -58,9 +58,6 @@ static void draw_wanted_words(const Scene *scene, LaneMask lanes, bool alternate
             memcpy(&label.text[used + 1], element.text, strlen(element.text) + 1);
         }
     }
-    /* Without shades, numbers side by side would run together. */
-    if (canvas->plain && cell.width == 2 && alternate)
-        label = scene_lanes_label(named, mark, 1);
     scene_draw_tile(canvas, cell, mark, alternate, picked, label.text);
     canvas_target(canvas, cell, TARGET_LANE, lanes_first(named));
 }
@@ -71,16 +68,19 @@ static void draw_line(const Scene *scene, BankColumns columns, Address start,
 {
     const Address *addresses = scene->schedule->addresses;
     uint32_t word = (uint32_t)scene->schedule->rule.bank_bytes;
+    LaneMask revealed = scene_revealed_lanes(scene);
     int end = columns.first + columns.count, tiles_in_a_row = 0;
     Pen pen = pen_at(canvas, rect_cut_left(&row, columns.x - row.x));
     pen_right(&pen, pen.area.width - 1, ROLE_MUTED, "%s%u",
-              pen.area.width >= GUTTER_WIDE && start < 100000 ? "byte " : "", start);
+              pen.area.width >= GUTTER_WIDE && start < 100000 ? "byte " : "",
+              start + (uint32_t)columns.first * word);
     for (int bank = columns.first, run; bank < end && row.width > 0; bank += run) {
         Address address = start + (uint32_t)bank * word;
-        LaneMask lanes = map_lanes_at(scene, addresses, address, word);
+        LaneMask lanes = map_lanes_at(scene, addresses, address, word) & revealed;
         run = 1;
         while (lanes && bank + run < end &&
-               map_lanes_at(scene, addresses, address + (uint32_t)run * word, word) == lanes)
+               (map_lanes_at(scene, addresses, address + (uint32_t)run * word, word) & revealed) ==
+                   lanes)
             run++;
         Rect cell = rect_cut_left(&row, run * columns.cell_width);
         tiles_in_a_row = lanes ? tiles_in_a_row + 1 : 0;
@@ -113,39 +113,73 @@ static MapRows choose_lines(const Scene *scene, int room)
                            room);
 }
 
+static void draw_band(const Scene *scene, const MapRows *rows, BankColumns columns, bool coloured,
+                      Canvas *canvas, Rect area)
+{
+    Rect header = rect_cut_top(&area, 1);
+    Pen pen = pen_at(canvas, header);
+    pen_right(&pen, columns.x - area.x - 1, ROLE_MUTED, "bank");
+    draw_bank_numbers(scene, columns, coloured, canvas, header);
+
+    uint32_t line = map_line_bytes(scene);
+    LogicalAddress *logical = memory_zeroed(MAX(MOST_BYTES_AT_ONCE, line), sizeof *logical);
+    for (int i = 0, last; i < rows->count; i = last + 1) {
+        uint32_t first = rows->numbers[i];
+        last = i;
+        while (last + 1 < rows->count &&
+               rows->numbers[last + 1] - first < MOST_BYTES_AT_ONCE / line)
+            last++;
+        placement_logical_range(&scene->model->placement, first * line,
+                                (size_t)(rows->numbers[last] - first + 1) * line, logical);
+        for (int row = i; row <= last; row++)
+            draw_line(scene, columns, rows->numbers[row] * line,
+                      &logical[(size_t)(rows->numbers[row] - first) * line], canvas,
+                      rect_row(area, row));
+    }
+    free(logical);
+}
+
+/* Whether lanes want neighbouring words whose labels, in two columns each, would touch. */
+static bool is_crowded(const Scene *scene)
+{
+    const Schedule *schedule = scene->schedule;
+    uint32_t word = (uint32_t)schedule->rule.bank_bytes;
+    for (LaneMask rest = schedule->active; rest; rest &= rest - 1) {
+        Address start = schedule->addresses[lanes_first(rest)] / word * word;
+        LaneMask here = map_lanes_at(scene, schedule->addresses, start, word);
+        if (schedule->rule.op.width <= word && (lanes_first(here) >= 10 || lanes_count(here) > 1) &&
+            start >= word && map_lanes_at(scene, schedule->addresses, start - word, word))
+            return true;
+    }
+    return false;
+}
+
+/* Into bands of 16 banks, where numbers need the space and the whole array still fits. */
+int memory_by_bank_bands(const Scene *scene, int width, int height)
+{
+    int banks = scene->schedule->rule.banks, bands = (banks + BAND_BANKS - 1) / BAND_BANKS;
+    bool fits = 1 + bands * (memory_by_bank_height(scene) - 1) <= height;
+    return fits && width < 3 * banks && width >= 3 * BAND_BANKS && is_crowded(scene) ? bands : 1;
+}
+
 void draw_memory_by_bank(const Scene *scene, int gutter, bool coloured, Canvas *canvas, Rect area)
 {
     const Rule *rule = &scene->schedule->rule;
     int room = area.width - gutter;
     if (area.height < 3 || room < 1)
         return;
+    int bands = memory_by_bank_bands(scene, room, area.height);
+    int across = bands > 1 ? BAND_BANKS : MIN(rule->banks, room);
     MapRows rows = choose_lines(scene, area.height - 2);
     map_draw_heading(scene, "in memory, a column for each bank", &rows, canvas,
                      rect_cut_top(&area, 1));
-    BankColumns columns = {.x = area.x + gutter,
-                           .cell_width = MAX(1, MIN(MOST_CELL_WIDTH, room / rule->banks)),
-                           .count = MIN(rule->banks, room)};
+    BankColumns columns = {.x = area.x + gutter, .cell_width = MIN(MOST_CELL_WIDTH, room / across)};
     int focus = rule_locate(rule, scene->schedule->addresses[scene_focus_lane(scene)]).bank;
-    columns.first =
-        window_start(scene->bank != NO_PICK ? scene->bank : focus, rule->banks, columns.count);
-    Rect header = rect_cut_top(&area, 1);
-    Pen pen = pen_at(canvas, header);
-    pen_right(&pen, gutter - 1, ROLE_MUTED, "bank");
-    draw_bank_numbers(scene, columns, coloured, canvas, header);
-
-    uint32_t line = map_line_bytes(scene);
-    LogicalAddress *logical = memory_zeroed(MAX(MOST_BYTES_AT_ONCE, line), sizeof *logical);
-    for (int i = 0, last; i < rows.count; i = last + 1) {
-        uint32_t first = rows.numbers[i];
-        last = i;
-        while (last + 1 < rows.count && rows.numbers[last + 1] - first < MOST_BYTES_AT_ONCE / line)
-            last++;
-        placement_logical_range(&scene->model->placement, first * line,
-                                (size_t)(rows.numbers[last] - first + 1) * line, logical);
-        for (int row = i; row <= last; row++)
-            draw_line(scene, columns, rows.numbers[row] * line,
-                      &logical[(size_t)(rows.numbers[row] - first) * line], canvas,
-                      rect_row(area, row));
+    if (bands == 1)
+        columns.first =
+            window_start(scene->bank != NO_PICK ? scene->bank : focus, rule->banks, across);
+    for (int band = 0; band < bands; band++, columns.first += across) {
+        columns.count = MIN(across, rule->banks - columns.first);
+        draw_band(scene, &rows, columns, coloured, canvas, rect_cut_top(&area, 1 + rows.count));
     }
-    free(logical);
 }

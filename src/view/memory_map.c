@@ -61,7 +61,7 @@ void map_draw_heading(const Scene *scene, const char *what, const MapRows *rows,
                       Rect row)
 {
     Text text = {0};
-    text_format(&text, "%s %s%s", scene->model->arrays.items[map_array(scene)].name, what,
+    text_format(&text, "%s, %s%s", scene->model->arrays.items[map_array(scene)].name, what,
                 rows->skips ? " (rows in use)" : "");
     canvas_rule(canvas, row, text_string(&text));
     text_free(&text);

@@ -67,6 +67,11 @@ static int bank_of_element(const Scene *scene, const Tile *tile, uint32_t elemen
     return rule_locate(&scene->schedule->rule, placed_address(tile->placed, offset)).bank;
 }
 
+static bool shows_bank(const Scene *scene, LaneMask lanes)
+{
+    return !scene->hidden || lanes & scene_revealed_lanes(scene);
+}
+
 static void draw_element(const Scene *scene, const Tile *tile, uint32_t element, Canvas *canvas,
                          Rect cell)
 {
@@ -76,10 +81,14 @@ static void draw_element(const Scene *scene, const Tile *tile, uint32_t element,
     int lane = lanes_first(picked ? picked : lanes);
     if (picked)
         canvas_fill(canvas, cell, ROLE_PICKED);
+    else if (!shows_bank(scene, lanes))
+        canvas_fill(canvas, cell, ROLE_ROW);
     else if (!canvas->plain)
         canvas_fill(canvas, cell, role_ramp(bank, scene->schedule->rule.banks));
     canvas_target(canvas, cell, lanes ? TARGET_LANE : TARGET_BANK, lanes ? lane : bank);
-    if (!lanes && bank == scene->bank)
+    if (!lanes && scene->hidden)
+        canvas_put(canvas, cell.x, cell.y, ROLE_TEXT, GLYPH_DOT);
+    else if (!lanes && bank == scene->bank)
         canvas_put(canvas, cell.x, cell.y, ROLE_STRONG, GLYPH_VERTICAL);
     if (!lanes)
         return;
@@ -96,10 +105,12 @@ static void number_banks(const Scene *scene, const Tile *tile, uint32_t first, i
         for (int i = 0; i < count; i++) {
             uint32_t element = first + (uint32_t)i;
             int bank = bank_of_element(scene, tile, element);
-            bool marked = lanes_of_element(scene, tile, element) != 0;
+            LaneMask lanes = lanes_of_element(scene, tile, element);
+            bool marked = lanes != 0;
             bool repeats = i > 0 && bank_of_element(scene, tile, element - 1) == bank;
             bool regular = (bank % 4 == 0 || tile->cell_width >= 3) && !repeats;
-            if (pass == 0 ? !marked || tile->cell_width == 1 : marked || !regular)
+            if (!shows_bank(scene, lanes) ||
+                (pass == 0 ? !marked || tile->cell_width == 1 : marked || !regular))
                 continue;
             char label[16];
             int width = snprintf(label, sizeof label, "%d", bank);
@@ -111,12 +122,9 @@ static void number_banks(const Scene *scene, const Tile *tile, uint32_t first, i
             Pen pen = pen_at(canvas, cells);
             if (cells.x + width <= row.x + row.width &&
                 canvas_is_blank(canvas, rect_intersection(margin, row)))
-                pen_text(
-                    &pen,
-                    marked && !(lanes_of_element(scene, tile, element) & scene_picked_lanes(scene))
-                        ? ROLE_STRONG
-                        : ROLE_TEXT,
-                    label);
+                pen_text(&pen,
+                         marked && !(lanes & scene_picked_lanes(scene)) ? ROLE_STRONG : ROLE_TEXT,
+                         label);
         }
     }
 }
@@ -161,8 +169,9 @@ void draw_memory_tile(const Scene *scene, int gutter, Canvas *canvas, Rect area)
     MapRows rows =
         map_choose_rows(&touched, focus / tile.width, 0, tile_rows(&tile), area.height - 2);
     map_draw_heading(scene,
-                     canvas->plain ? "as declared, numbered by bank"
-                                   : "as declared, coloured and numbered by bank",
+                     scene->hidden   ? "as declared; a bank shows once its lane is served"
+                     : canvas->plain ? "as declared, numbered by bank"
+                                     : "as declared, coloured and numbered by bank",
                      &rows, canvas, rect_cut_top(&area, 1));
     draw_column_numbers(&tile, canvas, rect_cut_top(&area, 1));
     for (int i = 0; i < rows.count; i++) {

@@ -3,6 +3,7 @@
 #include "view/comparison.h"
 #include "view/guide.h"
 
+#include <ctype.h>
 #include <string.h>
 
 bool app_open(App *app, const Recipe *recipe, Error *error)
@@ -80,8 +81,11 @@ static void ask_kernel(App *app, const Recipe *recipe, const char *names)
 
 static void ask_block(App *app, const Recipe *recipe, const Error *error)
 {
-    const char *help = arena_format(
-        &app->arena, "%s.\nType threads as X, X,Y or X,Y,Z, such as 256 or 32,8.", error->message);
+    /* The message ends by naming the flag, which is no help here. */
+    const char *help =
+        arena_format(&app->arena, "%c%.*s.\nType threads as X, X,Y or X,Y,Z, such as 256 or 32,8.",
+                     toupper((unsigned char)error->message[0]),
+                     (int)strcspn(error->message + 1, ";"), error->message + 1);
     prompt_open(app, (Prompt){"Block size", help, NULL, answer_block, &(Question){*recipe, NULL},
                               sizeof(Question)});
 }
@@ -120,12 +124,31 @@ static void ask_about_assumptions(App *app)
     }
 }
 
+/* With a question open, a failure means little: the answer may well cure it. */
+static void run_opened(App *app)
+{
+    Error error;
+    if (app->opened && !app->opened(app, app->opened_context, &error) && !app->panels)
+        app_say_error(app, &error);
+    if (!app->panels)
+        app->opened = NULL;
+}
+
+void app_after_opening(App *app, AppOpened *opened, void *context)
+{
+    app->opened = opened;
+    app->opened_context = context;
+    if (app->session.model)
+        run_opened(app);
+}
+
 bool app_open_asking(App *app, const Recipe *recipe, Error *error)
 {
     const Overrides *given = &recipe->overrides;
     if (app_open(app, recipe, error)) {
         if (!app->guide)
             ask_about_assumptions(app);
+        run_opened(app);
     } else if (error->kind == ERROR_NEEDS_KERNEL && !given->kernel) {
         ask_kernel(app, recipe, error->subject);
     } else if (error->kind == ERROR_NEEDS_BLOCK && !given->block) {

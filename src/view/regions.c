@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum { MOST_CELL_WIDTH = 16, MOST_BUSY_WIDTH = 8, TALL_BODY = 28, LEAST_LINES_FOR_RULES = 5 };
+enum { LEAST_WINDOW = 2 };
 
 ScreenRegions regions_of_screen(Rect screen)
 {
@@ -76,8 +77,27 @@ static int whole_height(const Scene *scene, const GridShape *shape)
     return shape->bands * (1 + all_lines(scene, shape) + shape->queues);
 }
 
+int regions_band_end(const GridShape *shape, int first)
+{
+    if (!shape->flow_width)
+        return MIN(first + shape->band_banks, shape->banks);
+    int end = first + 1, used = shape->widths[first];
+    while (end < shape->banks && used + shape->widths[end] <= shape->flow_width)
+        used += shape->widths[end++];
+    return end;
+}
+
+static int band_of_bank(const GridShape *shape, int bank)
+{
+    int band = 0;
+    for (int end = regions_band_end(shape, 0); end <= bank && end < shape->banks; band++)
+        end = regions_band_end(shape, end);
+    return band;
+}
+
 static void set_bands(GridShape *shape, int banks, int band_banks, int width)
 {
+    shape->banks = banks;
     shape->band_banks = band_banks;
     shape->bands = (banks + band_banks - 1) / band_banks;
     shape->cell_width = MAX(1, MIN(MOST_CELL_WIDTH, (width - shape->gutter) / band_banks));
@@ -129,13 +149,46 @@ static bool try_squeeze(GridShape *shape, const Schedule *schedule, int width)
     return true;
 }
 
-/* Shading keeps crowded labels apart, but space does it better: from the idle banks, or else from
- * folding into bands twice as wide. Broadcasts can use the space too, to name their lanes. */
+/* Each bank as narrow as its labels allow, in as many bands as that takes. */
+static GridShape flowed(GridShape shape, const Schedule *schedule, int gutter, int width)
+{
+    try_squeeze(&shape, schedule, 2);
+    shape.squeezed = true;
+    shape.gutter = gutter;
+    shape.flow_width = MAX(1, width - gutter);
+    shape.bands = band_of_bank(&shape, shape.banks - 1) + 1;
+    return shape;
+}
+
+/* How many lines of each band are in sight. */
+static int window_lines(const Scene *scene, const GridShape *shape, int height)
+{
+    return MIN(all_lines(scene, shape), height / shape->bands - 1 - shape->queues);
+}
+
+/* The first way of folding that shows the most. If none shows enough, marks take the place of the
+ * numbers that would touch. */
+static void fold_crowded_banks(GridShape *shape, const Scene *scene, GridRoom room)
+{
+    GridShape ways[] = {*shape, flowed(*shape, scene->schedule, shape->gutter, room.width),
+                        flowed(*shape, scene->schedule, GUTTER_NARROW, room.width)};
+    set_bands(&ways[0], shape->banks, (shape->band_banks + 1) / 2, room.width);
+    int most = MIN(LEAST_WINDOW, all_lines(scene, shape)) - 1;
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        if (window_lines(scene, &ways[i], room.height) > most) {
+            most = window_lines(scene, &ways[i], room.height);
+            *shape = ways[i];
+        }
+    }
+}
+
+/* Crowded labels get their space from the idle banks, or else from folding into more bands.
+ * Broadcasts can use the space too, to name their lanes. */
 static void make_room_for_labels(GridShape *shape, const Scene *scene, GridRoom room)
 {
     const Schedule *schedule = scene->schedule;
-    const Rule *rule = &schedule->rule;
-    if (room.least_cell_width < 2 || shape->cell_width > 4 || rule->op.width > rule->bank_bytes)
+    if (room.least_cell_width < 2 || shape->cell_width > 4 ||
+        schedule->phases[0].bytes > schedule->rule.bank_bytes)
         return;
     bool touch = false, broadcast = false;
     for (int i = 0;
@@ -146,13 +199,8 @@ static void make_room_for_labels(GridShape *shape, const Scene *scene, GridRoom 
     int least = touch ? 2 : broadcast ? shape->cell_width + 2 : MOST_BUSY_WIDTH + 1;
     for (int width = MOST_BUSY_WIDTH; width >= least && !shape->squeezed; width--)
         shape->squeezed = try_squeeze(shape, schedule, width);
-    if (!touch || shape->squeezed)
-        return;
-    GridShape folded = *shape;
-    set_bands(&folded, rule->banks, (shape->band_banks + 1) / 2, room.width);
-    bool window_fits = folded.bands * (3 + folded.queues) <= room.height;
-    if (whole_height(scene, &folded) <= room.height || (room.plain && window_fits))
-        *shape = folded;
+    if (touch && !shape->squeezed)
+        fold_crowded_banks(shape, scene, room);
 }
 
 static bool elements_fit(const Scene *scene, int cell_width)
@@ -209,7 +257,7 @@ GridShape regions_of_grid(const Scene *scene, GridRoom room)
         scene->bank != NO_PICK
             ? scene->bank
             : rule_locate(&schedule->rule, schedule->addresses[scene_focus_lane(scene)]).bank;
-    shape.first_band = window_start(focus / shape.band_banks, shape.bands, shape.bands_shown);
+    shape.first_band = window_start(band_of_bank(&shape, focus), shape.bands, shape.bands_shown);
     if (shape.bands_shown > 1 && shape.bands_shown * (shape.band_height + 1) <= room.height)
         shape.band_height++;
     shape.height = MIN(room.height, (shape.bands_shown - 1) * shape.band_height + 1 + shape.lines +

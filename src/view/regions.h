@@ -30,7 +30,8 @@ typedef struct {
     int gutter, cell_width, row_height;
     bool squeezed; /* idle banks have shrunk to a column, to give busy ones more: */
     uint8_t widths[ARCH_MAX_BANKS];
-    int band_banks, bands, first_band, bands_shown;
+    int flow_width; /* if not 0, a band takes as many squeezed banks as fit this */
+    int banks, band_banks, bands, first_band, bands_shown;
     int wavefronts;        /* that may be drawn */
     int lines, first_line; /* a band's window on them, phase rules included */
     bool phase_rules, queues, names_elements;
@@ -44,6 +45,8 @@ typedef struct {
 } GridRoom;
 
 GridShape regions_of_grid(const Scene *scene, GridRoom room);
+/* The first bank of the band after the one that starts at `first`. */
+int regions_band_end(const GridShape *shape, int first);
 /* The line on which the wavefront starts, counted as `first_line` is. */
 int regions_grid_line(const Scene *scene, const GridShape *shape, int wavefront);
 

@@ -26,7 +26,6 @@
     X(REPLAYED_ALT, "replayed_alt", REPLAYED)                                                      \
     X(WAITING, "waiting", WARNING)                                                                 \
     X(WAITING_ALT, "waiting_alt", WAITING)                                                         \
-    X(CROWDED, "crowded", SELECTED)                                                                \
     X(ROW, "row", MUTED)                                                                           \
     X(ROW_ALT, "row_alt", ROW)
 

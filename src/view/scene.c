@@ -69,6 +69,14 @@ static bool uses_bank(const Schedule *schedule, int lane, int bank)
     return (uint32_t)((bank - first.bank + rule->banks) % rule->banks) <= last.word - first.word;
 }
 
+LaneMask scene_revealed_lanes(const Scene *scene)
+{
+    LaneMask lanes = scene->hidden ? 0 : scene->schedule->active;
+    for (int i = 0; i < scene->served; i++)
+        lanes |= scene->schedule->wavefronts[i].served;
+    return lanes;
+}
+
 LaneMask scene_picked_lanes(const Scene *scene)
 {
     LaneMask lanes = scene->lane == NO_PICK ? 0 : lane_bit(scene->lane);
@@ -174,6 +182,16 @@ void scene_draw_dot(Canvas *canvas, Rect cell, Role role)
     canvas_repeat(canvas, rect_intersection(middle, cell), role, GLYPH_DOT);
 }
 
+bool scene_label_touches(const Canvas *canvas, Rect cell, const char *label)
+{
+    int width = canvas_text_width(canvas, label);
+    Rect left = {scene_label_x(cell, width) - 1, cell.y, 1, 1};
+    left = rect_intersection(left, canvas_rect(canvas));
+    uint32_t before =
+        left.width && left.height ? canvas_cell(canvas, left.x, left.y)->codepoint : 0;
+    return before >= '0' && before <= '9';
+}
+
 void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool picked,
                      const char *label)
 {
@@ -186,7 +204,12 @@ void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool 
                 : alternate && !has_gap ? style->tile_alt
                                         : style->tile);
     bool fits_centred = cell.width > canvas_text_width(canvas, label) + 1;
-    scene_draw_label(canvas, rect_row(fits_centred ? cell : filled, (cell.height - 1) / 2),
-                     canvas->plain && alternate && cell.width == 2 ? ROLE_CROWDED : ROLE_TEXT,
-                     label);
+    Rect row = rect_row(fits_centred ? cell : filled, (cell.height - 1) / 2);
+    if (scene_label_touches(canvas, row, label)) {
+        Rect last = rect_cut_right(&row, 1);
+        bool is_shared = label[0] < '0' || label[0] > '9';
+        canvas_repeat(canvas, last, ROLE_TEXT, is_shared ? GLYPH_BROADCAST : style->glyph);
+    } else {
+        scene_draw_label(canvas, row, ROLE_TEXT, label);
+    }
 }

@@ -40,6 +40,8 @@ extern const MarkStyle mark_styles[MARK_COUNT];
 
 Mark scene_lane_mark(const Scene *scene, int lane);
 Mark scene_service_mark(const Scene *scene, const Service *service);
+/* The lanes whose banks may show: all, or those already served while the answers are hidden. */
+LaneMask scene_revealed_lanes(const Scene *scene);
 /* The picked lane, or the lanes that use the picked bank. */
 LaneMask scene_picked_lanes(const Scene *scene);
 /* Whether it is the picked bank, or one that the picked lane uses. */
@@ -57,7 +59,10 @@ Label scene_lanes_label(LaneMask lanes, Mark mark, int width);
 /* "s[32]" if that fits, else "[32]", else nothing. */
 Label scene_element_label(const Scene *scene, LogicalAddress logical, int bytes, int width);
 
-/* A filled cell with its label. `alternate` tells it from its neighbour. */
+/* Whether the label, drawn in the cell, would run on from a number at its left. */
+bool scene_label_touches(const Canvas *canvas, Rect cell, const char *label);
+/* A filled cell with its label, or with its mark where the label would touch another. `alternate`
+ * tells it from its neighbour. */
 void scene_draw_tile(Canvas *canvas, Rect cell, Mark mark, bool alternate, bool picked,
                      const char *label);
 /* Centred if there is room to spare, else at the right, so that digits line up. */

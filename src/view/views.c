@@ -22,7 +22,10 @@ static void draw_explanation(const App *app, const Scene *scene, Canvas *canvas,
     Explainer explainer = scene_explainer(scene);
     int wavefront = scene_wavefront(scene);
     Text text = {0};
-    if (scene->hidden)
+    if (scene->hidden && scene->served == scene->schedule->wavefront_count)
+        text_append(&text, "That was the last wavefront. ↓ asks about the next request, and H "
+                           "shows everything.");
+    else if (scene->hidden)
         text_append(&text, "The answers are hidden. How many wavefronts will this take? → reveals "
                            "one at a time, and H shows everything.");
     else if (scene->served == 0)
@@ -56,6 +59,8 @@ static void draw_both_maps(const Scene *scene, int gutter, Canvas *canvas, Rect 
     int gap = area.height > 20, room = area.height - gap;
     int first =
         MIN(memory_by_bank_height(scene), MAX((room + 1) / 2, room - memory_tile_height(scene)));
+    int bands = memory_by_bank_bands(scene, area.width - gutter, room - memory_tile_height(scene));
+    first += (bands - 1) * (first - 1);
     if (area.height < 2 * LEAST_MAP_ROWS)
         first = area.height;
     draw_memory_by_bank(scene, gutter, true, canvas, rect_cut_top(&area, first));

@@ -34,6 +34,34 @@ Test(tui, steps_pads_and_changes_architecture)
     quit(&pty);
 }
 
+Test(tui, place_flags_outlast_a_question)
+{
+    Pty pty = PTY_START("tests/data/kernels/ldmatrix.cu", "--view", "compare", "--wavefront", "3",
+                        "--then", "--arch", "gcn");
+    pty_expect(&pty, "Block size");
+    pty_send(&pty, "32\r");
+    pty_expect(&pty, "wavefront 3 of");
+    pty_expect(&pty, "hopper · pad off");
+    pty_expect(&pty, "gcn · pad off");
+    quit(&pty);
+}
+
+Test(tui, the_command_line_reopens_both_sides_of_a_comparison)
+{
+    Pty pty = PTY_START("stride", "--view", "compare");
+    pty_expect(&pty, "as loaded");
+    pty_send(&pty, "a>C");
+    pty_expect(&pty, "bankviz stride --then --arch blackwell -D stride=3 --view compare");
+    pty_send(&pty, " ");
+    quit(&pty);
+    pty =
+        PTY_START("stride", "--then", "--arch", "blackwell", "-D", "stride=3", "--view", "compare");
+    pty_expect(&pty, "as loaded · stride = 2");
+    pty_expect(&pty, "hopper · pad off");
+    pty_expect(&pty, "now · stride = 3");
+    quit(&pty);
+}
+
 Test(tui, plays_and_pauses)
 {
     Pty pty = PTY_START("--index", "4 * tid");

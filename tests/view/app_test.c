@@ -275,6 +275,26 @@ Test(view_app, shows_a_kernel_merged_and_as_written)
     viewer_free(viewer);
 }
 
+Test(view_app, a_merge_is_a_prediction_and_its_loss_is_seen)
+{
+    Viewer *viewer =
+        viewer_of_text("k.cu", "__global__ void k(float *out) {\n"
+                               "  __shared__ float s[8][32];\n"
+                               "  s[0][threadIdx.x] = 0; __syncthreads();\n"
+                               "  out[0] = s[threadIdx.x / 8][0] + s[threadIdx.x / 8][1];\n}\n");
+    viewer_type(viewer, "32\n");
+    ASSERT_SHOWS(viewer, "merged (predicted)");
+    viewer_type(viewer, "p");
+    ASSERT_SHOWS(viewer, "pad 1 breaks a merge");
+    viewer_type(viewer, "\033");
+    ASSERT_SHOWS(viewer, "Merge lost: the layout misaligns these 8 bytes.");
+    viewer_type(viewer, "[");
+    ASSERT_SHOWS(viewer, "Merge lost on line 4.");
+    viewer_type(viewer, "aa\033");
+    ASSERT_SHOWS(viewer, "merged (assumed)");
+    viewer_free(viewer);
+}
+
 static void save_stride(const char *folder, const char *before, const char *index)
 {
     Text text = {0};

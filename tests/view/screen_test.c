@@ -50,6 +50,58 @@ Test(view_screen, a_clean_access_keeps_its_numbers_apart)
     viewer_free(viewer);
 }
 
+/* Digits side by side in two different lanes' cells. */
+static void check_lane_numbers_apart(Viewer *viewer)
+{
+    const char *screen = viewer_screen(viewer);
+    for (int i = 1; i < viewer->canvas.width * viewer->canvas.height; i++) {
+        const Cell *right = &viewer->canvas.cells[i], *left = right - 1;
+        if (left->target.kind == TARGET_LANE && right->target.kind == TARGET_LANE &&
+            left->target.value != right->target.value && left->codepoint - '0' < 10 &&
+            right->codepoint - '0' < 10)
+            cr_assert_fail("at cell %d of\n%s", i, screen);
+    }
+}
+
+Test(view_screen, lane_numbers_never_run_together)
+{
+    static const char *const archs[] = {"hopper", "gcn", "cdna4", "tesla"};
+    static const char *const indices[] = {"tid", "tid % 32 + tid / 32 * 64", "tid / 2",
+                                          "tid * tid * 37 / 5 % 251", "tid % 27 + tid / 27 * 128"};
+    static const int sizes[][2] = {{80, 24}, {80, 14}, {50, 24}, {100, 30}, {150, 40}};
+    for (size_t i = 0; i < COUNT_OF(archs) * COUNT_OF(indices); i++) {
+        Viewer *viewer =
+            viewer_of_index(archs[i % COUNT_OF(archs)], 64, "float", indices[i / COUNT_OF(archs)]);
+        for (size_t j = 0; j < COUNT_OF(sizes) * VIEW_COUNT; j++) {
+            viewer->canvas.plain = (i + j) % 3 > 0;
+            viewer_resize(viewer, sizes[j / VIEW_COUNT][0], sizes[j / VIEW_COUNT][1]);
+            check_lane_numbers_apart(viewer);
+            viewer_press(viewer, PRESS_TAB);
+        }
+        viewer_free(viewer);
+    }
+}
+
+Test(view_screen, a_dense_conflict_on_64_banks_names_every_lane_at_80_by_24)
+{
+    Viewer *viewer = viewer_of_index("cdna4", 64, "float", "tid % 32 + tid / 32 * 64");
+    ASSERT_SHOWS(viewer, "8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24");
+    ASSERT_SHOWS(viewer, "32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48");
+    ASSERT_SHOWS(viewer, "57 58 59 60 61 62 63");
+    cr_assert_eq(count_targets(viewer, TARGET_BANK, 64), 64);
+    viewer_free(viewer);
+}
+
+Test(view_screen, a_small_crowded_memory_map_folds)
+{
+    Viewer *viewer = viewer_of_text("t.yaml", "block: 32\narrays: {s: {type: float, shape: 32}}\n"
+                                              "accesses:\n  - load: s[31 - tid]\n");
+    viewer_press(viewer, PRESS_TAB);
+    ASSERT_SHOWS(viewer, "byte 0 31 30 29 28 27 26 25 24 23 22 21 20 19 18 17 16 bank 16");
+    ASSERT_SHOWS(viewer, "byte 64 15 14 13");
+    viewer_free(viewer);
+}
+
 Test(view_screen, idle_banks_give_their_room_to_crowded_ones)
 {
     Viewer *viewer = viewer_of_index("hopper", 32, "float", "tid % 2 + 32 * (tid / 2)");
@@ -205,6 +257,63 @@ Test(view_screen, the_compare_view_has_before_after_and_every_architecture)
     ASSERT_SHOWS(viewer, "32 wavefronts, 32-way request 1 wavefront, clean");
     for (int family = 0; family < ARCH_FAMILY_COUNT; family++)
         ASSERT_SHOWS(viewer, arch_family(family).name);
+    viewer_free(viewer);
+}
+
+Test(view_screen, the_compare_view_names_what_differs)
+{
+    Viewer *viewer = viewer_of_file("stride");
+    viewer_type(viewer, ">t\t\t\t");
+    ASSERT_SHOWS(viewer, "as loaded · stride = 2 · float s");
+    ASSERT_SHOWS(viewer, "now · stride = 3 · double s");
+    viewer_free(viewer);
+}
+
+Test(view_screen, a_param_that_pads_never_contradicts_the_layout)
+{
+    Viewer *viewer = viewer_of_file("transpose");
+    viewer_type(viewer, "p");
+    ASSERT_HIDES(viewer, "PAD = 0");
+    viewer_type(viewer, "p>");
+    ASSERT_SHOWS(viewer, "PAD = 1: 32-way → clean");
+    ASSERT_SHOWS(viewer, "tile[32][33] · as declared");
+    viewer_free(viewer);
+}
+
+Test(view_screen, hidden_answers_leave_the_memory_view_a_question)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "32 * tid + 5");
+    viewer_type(viewer, "\t");
+    ASSERT_SHOWS(viewer, "○5");
+    ASSERT_SHOWS(viewer, "byte 128 · · · · · 1 ·");
+    viewer_type(viewer, "H");
+    ASSERT_HIDES(viewer, "○5");
+    ASSERT_HIDES(viewer, "· 1 ·");
+    viewer_press(viewer, PRESS_RIGHT);
+    ASSERT_SHOWS(viewer, "●5");
+    ASSERT_SHOWS(viewer, "byte 0 · · · · · 0 ·");
+    ASSERT_HIDES(viewer, "· 1 ·");
+    viewer_free(viewer);
+}
+
+Test(view_screen, hidden_answers_show_in_no_box)
+{
+    Viewer *viewer = viewer_of_text("t.yaml", "block: 32\narrays: {s: {type: float, shape: 64}}\n"
+                                              "merge: true\naccesses:\n  - load: s[2 * tid]\n"
+                                              "  - load: s[2 * tid + 1]\n");
+    viewer_type(viewer, "i");
+    ASSERT_SHOWS(viewer, "2 conflicts");
+    viewer_type(viewer, "\033vf");
+    ASSERT_SHOWS(viewer, "as it is");
+    for (const char *key = "Hfi"; *key; key++) {
+        viewer_press(viewer, *key);
+        ASSERT_HIDES(viewer, "as it is");
+        ASSERT_HIDES(viewer, "conflict");
+    }
+    viewer_free(viewer);
+    viewer = viewer_of_file("exercise-1");
+    viewer_type(viewer, "H");
+    ASSERT_HIDES(viewer, "Not yet");
     viewer_free(viewer);
 }
 
