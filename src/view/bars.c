@@ -81,7 +81,7 @@ void draw_title_bar(const App *app, Canvas *canvas, Rect row)
 }
 
 /* The settings give these up in turn, until they fit. */
-typedef enum { KEEP_ALL, DROP_DEFAULT_PARAM, DROP_TYPE, DROP_ARRAY, DROP_PARAM, DROP_END } Brevity;
+typedef enum { KEEP_ALL, DROP_DEFAULT_PARAM, DROP_TYPE, DROP_PARAM, DROP_ARRAY, DROP_END } Brevity;
 
 /* The array's shape shows a param that pads it, and "PAD = 0" beside "pad 1" would only puzzle. */
 static void describe_settings(const App *app, Brevity brevity, Text *out)

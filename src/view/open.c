@@ -79,13 +79,18 @@ static void ask_kernel(App *app, const Recipe *recipe, const char *names)
     }
 }
 
+static const char *as_sentence(App *app, const char *text)
+{
+    return text[0] ? arena_format(&app->arena, "%c%s", toupper((unsigned char)text[0]), text + 1)
+                   : text;
+}
+
 static void ask_block(App *app, const Recipe *recipe, const Error *error)
 {
     /* The message ends by naming the flag, which is no help here. */
     const char *help =
-        arena_format(&app->arena, "%c%.*s.\nType threads as X, X,Y or X,Y,Z, such as 256 or 32,8.",
-                     toupper((unsigned char)error->message[0]),
-                     (int)strcspn(error->message + 1, ";"), error->message + 1);
+        arena_format(&app->arena, "%.*s.\nType threads as X, X,Y or X,Y,Z, such as 256 or 32,8.",
+                     (int)strcspn(error->message, ";"), as_sentence(app, error->message));
     prompt_open(app, (Prompt){"Block size", help, NULL, answer_block, &(Question){*recipe, NULL},
                               sizeof(Question)});
 }
@@ -94,7 +99,8 @@ static void ask_value(App *app, const Recipe *recipe, const char *name, const ch
 {
     Question question = {*recipe, arena_format(&app->arena, "%s", name)};
     const char *title = arena_format(&app->arena, "Value of %s", name);
-    prompt_open(app, (Prompt){title, help, NULL, answer_value, &question, sizeof question});
+    prompt_open(app, (Prompt){title, as_sentence(app, help), NULL, answer_value, &question,
+                              sizeof question});
 }
 
 static bool has_assumed_index(const Kernel *kernel)

@@ -121,13 +121,15 @@ static void choose_columns(GridShape *shape, int banks, GridRoom room)
     set_bands(shape, banks, banks <= most ? banks : power_of_two_within(most), room.width);
 }
 
-/* Whether its label of two columns would stand against the one on its left. */
+/* Whether its label of two columns, or its queue's, would stand against the one on its left. */
 static bool touches_left(const Schedule *schedule, int index)
 {
     const Service *right = &schedule->services[index], *left = right - (index > 0);
-    bool is_wide = lanes_count(right->lanes) > 1 || lanes_first(right->lanes) >= 10;
-    return left->wavefront == right->wavefront && left->bank + 1 == right->bank &&
-           left->lanes != right->lanes && is_wide;
+    if (left->wavefront != right->wavefront || left->bank + 1 != right->bank ||
+        left->lanes == right->lanes)
+        return false;
+    return lanes_count(right->lanes) > 1 || lanes_first(right->lanes) >= 10 ||
+           1 + schedule_queue(schedule, right->wavefront, right->bank).depth >= 10;
 }
 
 /* Idle banks get one column, and busy ones `width`; with 2, one more where labels would touch.

@@ -68,11 +68,52 @@ static void rebase_history(App *app, const Recipe *replaced, const Document *doc
     app->loaded.document = *document;
 }
 
+static const char *own_layout(const Model *model, const char *array)
+{
+    const Source *text = scenario_layout(model->scenario, array);
+    return text ? text->text : "";
+}
+
+static bool is_declared_alike(const Model *old, const Model *fresh, const char *array)
+{
+    int before = model_find_array(old, array), after = model_find_array(fresh, array);
+    if (before < 0 || after < 0)
+        return before < 0 && after < 0;
+    const SharedArray *a = &old->arrays.items[before], *b = &fresh->arrays.items[after];
+    return a->rank == b->rank &&
+           memcmp(a->shape, b->shape, (size_t)a->rank * sizeof *a->shape) == 0 &&
+           strcmp(own_layout(old, array), own_layout(fresh, array)) == 0;
+}
+
+/* Someone who tries padding with a key and then writes it into the file must not get it twice. */
+static bool drop_outdated_layouts(App *app, Recipe *recipe, Error *error)
+{
+    SettingList tried = recipe->overrides.layouts, given = app->loaded.overrides.layouts;
+    if (settings_equal(tried, given))
+        return true;
+    Recipe bare = *recipe;
+    bare.overrides.layouts = (SettingList){0};
+    Session fresh = {0};
+    Bookmark storage;
+    if (!session_open(&fresh, &bare, session_bookmark(&app->session, &storage), app->watch, error))
+        return false;
+    for (size_t i = 0; i < tried.count; i++)
+        if (!is_declared_alike(app->session.model, fresh.model, tried.items[i].name))
+            recipe->overrides.layouts =
+                settings_with(&app->arena, recipe->overrides.layouts, tried.items[i].name, NULL);
+    session_close(&fresh);
+    return true;
+}
+
 static bool reload(App *app, Error *error)
 {
     Recipe old = app->accepted, recipe = old;
     if (!document_open(&recipe.document, &app->arena, old.document.name, error) ||
-        !change_reopen(app, &recipe, "reloaded", error))
+        !drop_outdated_layouts(app, &recipe, error))
+        return false;
+    bool dropped = recipe.overrides.layouts.count < old.overrides.layouts.count;
+    if (!change_reopen(app, &recipe, dropped ? "reloaded, with the file's layout" : "reloaded",
+                       error))
         return false;
     rebase_history(app, &old, &recipe.document);
     guide_start(app);

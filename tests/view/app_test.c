@@ -331,6 +331,37 @@ Test(view_app, a_reload_keeps_the_place_and_a_broken_save_the_state)
     scratch_remove(folder);
 }
 
+static char *save_tile(const char *folder, int width, const char *comment)
+{
+    Text text = {0};
+    text_format(&text,
+                "__global__ void k() {\n  __shared__ int s[32][%d];\n  s[threadIdx.x][0] = 1;\n}%s",
+                width, comment);
+    char *path = scratch_write(folder, "k.cu", text_string(&text));
+    text_free(&text);
+    return path;
+}
+
+Test(view_app, a_layout_that_was_tried_gives_way_to_one_that_is_saved)
+{
+    for (const char *key = "px"; *key; key++) {
+        char *folder = scratch_create(), *path = save_tile(folder, 32, "");
+        Viewer *viewer = viewer_of_file(path);
+        viewer_type(viewer, "32\n");
+        viewer_press(viewer, *key);
+        free(save_tile(folder, 32, "// no change\n"));
+        viewer_wait(viewer, 1);
+        ASSERT_SHOWS(viewer, "reloaded: still clean");
+        free(save_tile(folder, 33, ""));
+        viewer_wait(viewer, 1);
+        ASSERT_SHOWS(viewer, "s[32][33] · pad off");
+        ASSERT_SHOWS(viewer, "reloaded, with the file's layout: still clean");
+        viewer_free(viewer);
+        free(path);
+        scratch_remove(folder);
+    }
+}
+
 Test(view_app, follows_a_kernels_header)
 {
     char *folder = scratch_create();

@@ -110,6 +110,13 @@ Test(view_screen, idle_banks_give_their_room_to_crowded_ones)
     viewer_free(viewer);
 }
 
+Test(view_screen, a_deep_queue_has_room_for_its_depth)
+{
+    Viewer *viewer = viewer_of_index("hopper", 32, "float", "32 * tid + (tid > 0 && tid < 29)");
+    ASSERT_SHOWS(viewer, "queue depth 3 27");
+    viewer_free(viewer);
+}
+
 Test(view_screen, the_window_follows_32_replays_with_the_queue_in_sight)
 {
     Viewer *viewer = viewer_of_index("hopper", 32, "float", "32 * tid + 5");
