@@ -31,6 +31,8 @@ bool scenario_check_name(const Source *name, Error *error)
         return true;
     error_at(error, source_span(name), "`%s` is not a name that C allows", name->text);
     return error_hint(error, strchr(name->text, ':') ? "YAML needs a space after each colon"
+                             : strchr(name->text, '[')
+                                 ? "sizes go in an array's `shape`, or a member's type: v: float[3]"
                              : isdigit((unsigned char)name->text[0])
                                  ? "within { }, a comma ends a value; write numbers without commas"
                                  : "use letters, digits and _");
@@ -203,7 +205,7 @@ static bool read_arrays(Scenario *scenario, const YamlNode *map, Error *error)
 static bool read_datum(Scenario *scenario, const YamlNode *node, ScenarioData *data, Error *error)
 {
     data->name = node->key;
-    if (node->text && !split_check_single(node->text, error))
+    if (node->text && strchr(node->text->text, ',') && !split_check_single(node->text, error))
         return error_hint(error, "write a list in [ ]");
     if (!scenario_check_name(node->key, error) || !check_not_empty(node, "value", error) ||
         !read_texts(scenario, node, read_expression, &data->values, error))

@@ -141,11 +141,38 @@ static bool add_sizes(Arena *arena, Span span, BindingList params, Pieces *piece
     }
 }
 
+/* Whether a comment's text reads as a divisor: a number, a constant or parentheses, and no prose.
+ */
+static bool reads_as_divisor(const char *text)
+{
+    text += strspn(text, " ");
+    size_t name = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    if (*text != '(' && (!name || is_word(text[name])))
+        return false;
+    for (; *text; text++)
+        if (is_word(*text) && text[1] == ' ' && is_word(text[1 + strspn(text + 1, " ")]))
+            return false;
+    return true;
+}
+
+/* Python's `tid // 2` is valid C, and means `tid`. */
+static bool check_floor_division(const Source *text, Error *error)
+{
+    const char *slashes = strstr(text->text, "//");
+    if (!slashes || !reads_as_divisor(slashes + 2))
+        return true;
+    uint32_t at = (uint32_t)(slashes - text->text);
+    error_at(error, (Span){text, at, at + 2}, "in C, // starts a comment and does not divide");
+    return error_hint(error, "write / to divide, or # for a comment");
+}
+
 bool split_sizes(Arena *arena, const Source *text, BindingList params, Pieces *pieces, Error *error)
 {
     if (text->length > LIMIT_SIZES_BYTES)
         return error_at(error, source_span(text),
                         "these sizes are longer than the limit of %d bytes", LIMIT_SIZES_BYTES);
+    if (!check_floor_division(text, error))
+        return false;
     Span rest = span_trimmed(source_span(text));
     for (uint32_t end; text->text[rest.start] == '[' && (end = closing_end(rest)) && end < rest.end;
          rest = span_trimmed((Span){text, end, rest.end}))
@@ -156,6 +183,8 @@ bool split_sizes(Arena *arena, const Source *text, BindingList params, Pieces *p
 
 bool split_check_single(const Source *text, Error *error)
 {
+    if (!check_floor_division(text, error))
+        return false;
     Span whole = source_span(text);
     uint32_t comma = next_comma(whole);
     bool in_template = memchr(text->text, '<', comma) && strchr(text->text + comma, '>');

@@ -86,10 +86,19 @@ Test(scenario_load, what_yaml_would_silently_misread_is_refused)
         {"params:\n  N: 1,024\n" ACCESS, 2, 7, "one value", "without commas"},
         {"params: {N: 1,024}\n" ACCESS, 1, 15, "not a name", "without commas"},
         {"data:\n  d: 3, 4\n" ACCESS, 2, 7, "one value", "[ ]"},
+        {"let:\n  row: tid // 32\n" ACCESS, 2, 12, "does not divide", "write /"},
+        {"block: N // WARPS\n" ACCESS, 1, 10, "does not divide", "write /"},
+        {"data:\n  d: i // (2 * N)\n" ACCESS, 2, 8, "does not divide", "write /"},
         {"block: 1,024\n" ACCESS, 1, 10, "octal", "1024"},
         {"arrays: {s: {type: float, shape: 32, 33}}\n" ACCESS, 1, 38, "unknown key", "[32, 8]"},
     };
     expect_refusals(cases, COUNT_OF(cases));
+}
+
+Test(scenario_load, a_comment_in_words_is_no_division)
+{
+    load("params:\n  N: 32 // 32 rows\n  M: 8 // Rows\nblock: N // lanes\n" ARRAY ACCESS);
+    cr_expect_eq(scenario->params.count, 2);
 }
 
 Test(scenario_load, what_yaml_refuses_cryptically_gets_its_cause_and_mend)
@@ -126,6 +135,7 @@ Test(scenario_load, what_yaml_refuses_cryptically_gets_its_cause_and_mend)
 Test(scenario_load, a_wrong_structure_is_named)
 {
     static const Refusal cases[] = {
+        {"types:\n  P:\n    v[3]: float\n" ACCESS, 3, 5, "not a name", "float[3]"},
         {"blcok: 32\n" ACCESS, 1, 1, "unknown key `blcok`", "`block`"},
         {"arrays:\n  s: {type: float, shpae: 4}\n" ACCESS, 2, 20, "`shpae`", "`shape`"},
         {"accesses:\n  - laod: s[0]\n", 2, 5, "`laod`", "`load`"},
