@@ -24,7 +24,7 @@ static void compare_sizes(const char *what, Dim3 original, Dim3 attempt, Text *o
 static void compare_setup(Grade *grade, const Model *original, const Model *attempt)
 {
     const Arch *arch = &original->arch;
-    if (!arch_equal(arch, &attempt->arch))
+    if (!arch_same_chip(arch, &attempt->arch))
         text_format(&grade->reasons[SHORTFALL_ARCH],
                     "the architecture must stay %s (%d lanes, %d banks of %d bytes)", arch->name,
                     arch->lanes, arch->banks, arch->bank_bytes);

@@ -6,7 +6,9 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     const char *names[10]; /* all mean this chip */
@@ -185,12 +187,27 @@ static bool same_name(const char *a, const char *b)
     }
 }
 
+/* The toolchains' other spellings: compute_86 and 8.6 are sm_86, and gfx90a:xnack- is gfx90a. */
+static void respell(const char *name, char *plain, size_t size)
+{
+    bool is_compute = strncasecmp(name, "compute", strlen("compute")) == 0;
+    const char *rest = is_compute ? name + strlen("compute") : name;
+    int major = (int)strspn(rest, "0123456789");
+    if (major && rest[major] == '.')
+        snprintf(plain, size, "sm%.*s%s", major, rest, rest + major + 1);
+    else
+        snprintf(plain, size, "%s%.*s", is_compute || major ? "sm" : "", (int)strcspn(rest, ":"),
+                 rest);
+}
+
 bool arch_find(const char *name, Span place, Arch *arch, Error *error)
 {
     Nearest nearest = {.wanted = name};
+    char plain[64];
+    respell(name, plain, sizeof plain);
     for (size_t i = 0; i < COUNT_OF(chips); i++) {
         for (size_t n = 0; n < chip_name_count(&chips[i]); n++) {
-            if (same_name(name, chips[i].names[n])) {
+            if (same_name(plain, chips[i].names[n])) {
                 *arch = arch_of_chip(&chips[i], chips[i].names[n]);
                 return true;
             }
@@ -237,10 +254,15 @@ bool arch_custom(ArchNumber banks, ArchNumber bank_bytes, ArchNumber lanes, Arch
     return true;
 }
 
+bool arch_same_chip(const Arch *a, const Arch *b)
+{
+    return strcmp(a->description, b->description) == 0 && a->lanes == b->lanes &&
+           a->banks == b->banks && a->bank_bytes == b->bank_bytes;
+}
+
 bool arch_equal(const Arch *a, const Arch *b)
 {
-    return strcmp(a->name, b->name) == 0 && a->lanes == b->lanes && a->banks == b->banks &&
-           a->bank_bytes == b->bank_bytes;
+    return strcmp(a->name, b->name) == 0 && arch_same_chip(a, b);
 }
 
 bool arch_has(const Arch *arch, Op op)

@@ -66,6 +66,8 @@ bool arch_custom(ArchNumber banks, ArchNumber bank_bytes, ArchNumber lanes, Arch
                  Error *error);
 
 bool arch_equal(const Arch *a, const Arch *b);
+/* Equal but for the name, as hopper and h100 are. */
+bool arch_same_chip(const Arch *a, const Arch *b);
 /* Whether the GPU has the instruction. One that it lacks is counted as a plain load or store. */
 bool arch_has(const Arch *arch, Op op);
 

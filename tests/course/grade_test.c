@@ -102,6 +102,7 @@ Test(grade, honest_cures_pass)
         {pairs, {"+ side]", "+ (side ^ tid / 16)]"}, -1},
         {scatter, {"64}", "64, layout: map i ^ (i >> 5)}"}, -1},
         {slots, {"2 * tid + k", "32 * k + tid"}, -1},
+        {slots, {"2 * tid + k", "32 * k + tid", "block", "arch: h100\nblock"}, -1},
     };
     check_attempts(attempts, COUNT_OF(attempts));
 }

@@ -31,6 +31,8 @@ Test(engine_arch, known_names_keep_their_own_capacity)
         {"pascal", "maxwell", 48, 64, 600},     {"SM61", "maxwell", 48, 96, 610},
         {"turing", "volta", 64, 64, 750},       {"sm_90a", "hopper", 227, 228, 900},
         {"sm_120", "blackwell", 99, 100, 1200}, {"gfx942", "cdna3", 64, 64, 0},
+        {"compute_86", "ampere", 99, 100, 860}, {"7.5", "volta", 64, 64, 750},
+        {"89", "ampere", 99, 100, 890},         {"gfx90a:xnack-", "cdna2", 64, 64, 0},
         {"MI300X", "cdna3", 64, 64, 0},         {"gfx950", "cdna4", 160, 160, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
