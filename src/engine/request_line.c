@@ -234,6 +234,9 @@ static bool read_carefully(Fields *fields)
         fields->length -= 3;
     }
     reader->form = NULL;
+    const char *comment = memchr(fields->text, '#', fields->length);
+    if (comment)
+        fields->length = (uint32_t)(comment - fields->text);
     if (!next_field(fields))
         return true;
     if (!read_form(fields))

@@ -41,6 +41,7 @@ Test(cli_count, gives_the_h100s_own_figures)
 Test(cli_count, takes_lines_as_people_save_them)
 {
     expect_count("hopper", "", 0, "", "");
+    expect_count("hopper", "# one bank\n" GOOD_LINE " # two words\n", 0, "2 1\n", "");
     expect_count("hopper",
                  "\xEF\xBB\xBF" GOOD_LINE "\r\n\n  load\t4  0 4000000000" THIRTY_IDLE
                  "  \nload 4 - -" THIRTY_IDLE "\n" GOOD_LINE,
