@@ -244,14 +244,29 @@ static void append_array(const ArrayCode *code, const Layout *layout, Text *out)
     spelling_append_libraries(code->array, layout, out);
 }
 
+/* A hardware swizzle moves 16-byte chunks, so for larger elements no index function can spell it.
+ */
+static void append_chunk_swizzle(const ArrayCode *code, uint32_t tma_bytes, Text *out)
+{
+    const char *name = code->array->name, *function = unused_name(code, "offset");
+    text_format(out, "%sunsigned %s(unsigned byte) { return byte ^ ((byte >> 3) & %u); }\n",
+                code->opencl ? "" : "__device__ inline ", function, tma_bytes - 16);
+    text_format(out, "// Align %s to %u bytes, and access it in pieces of at most 16 bytes:\n",
+                name, 8 * tma_bytes);
+    text_format(out, "// the piece at offset b moves to (char *)&%s + %s(b)\n", name, function);
+}
+
 void fix_append_code(const Fix *fix, const Model *model, Text *out)
 {
     Arena arena = {0};
     for (size_t i = 0; i < fix->change_count; i++) {
         const FixChange *change = &fix->changes[i];
+        const Layout *layout = &fix->layouts[change->array];
         ArrayCode code;
         if (array_code_open(&code, model, fix->layouts, change->array, &arena))
-            append_array(&code, &fix->layouts[change->array], out);
+            append_array(&code, layout, out);
+        else if (layout->step_count == 1 && layout->steps[0].kind == LAYOUT_TMA)
+            append_chunk_swizzle(&code, layout->steps[0].tma_bytes, out);
         else
             text_format(out, "// %s: %s\n", change->name, change->layout);
         array_code_free(&code);

@@ -28,20 +28,27 @@ static void append_code(Text *out, const Model *model, const Fix *fix, int inden
     text_free(&code);
 }
 
+/* With the space before it. No fix has more wavefronts than there were. */
+static int figure_width(const FixList *list)
+{
+    uint64_t most = MAX(list->before.wavefronts, list->other_before.wavefronts);
+    return MAX(FIGURE_WIDTH, (int)strlen(prose_number(most).text) + 3);
+}
+
 static void append_figures(Text *out, int column, const FixList *list, Counts totals, Counts other)
 {
+    int width = figure_width(list);
     if (prose_column(out) > column)
         text_append(out, "\n");
     prose_pad_to(out, column);
-    text_format(out, " %*s %*s %4" PRIu64 "-way", FIGURE_WIDTH - 1,
-                prose_number(totals.wavefronts).text, FIGURE_WIDTH - 2,
-                prose_number(totals.conflicts).text, totals.worst);
+    text_format(out, " %*s %*s %4" PRIu64 "-way", width - 1, prose_number(totals.wavefronts).text,
+                width - 2, prose_number(totals.conflicts).text, totals.worst);
     if (totals.worst <= 1) {
         out->length -= strlen("   1-way");
         text_append(out, "   clean");
     }
     if (list->forms_differ)
-        text_format(out, " %*s", FIGURE_WIDTH - 1, prose_number(other.wavefronts).text);
+        text_format(out, " %*s", width - 1, prose_number(other.wavefronts).text);
 }
 
 static int figures_column(const FixList *list)
@@ -50,22 +57,23 @@ static int figures_column(const FixList *list)
     for (size_t i = 0; i < list->fixes.count; i++) {
         Text title = {0};
         fix_append_title(&list->fixes.items[i], true, &title);
-        int width = utf8_width(text_string(&title), title.length);
-        widest = MAX(widest, width);
+        int columns = utf8_width(text_string(&title), title.length);
+        widest = MAX(widest, columns);
         text_free(&title);
     }
-    return TITLE_COLUMN + MIN(widest, WIDEST_TITLE - (list->forms_differ ? 8 : 0));
+    int room = WIDEST_TITLE - (list->forms_differ ? 8 : 0) -
+               (list->forms_differ ? 3 : 2) * (figure_width(list) - FIGURE_WIDTH);
+    return TITLE_COLUMN + MIN(widest, MAX(room, (int)strlen("as it is")));
 }
 
 static void append_table(Text *out, const Model *model, const FixList *list)
 {
-    int column = figures_column(list);
+    int column = figures_column(list), width = figure_width(list);
     text_format(out, "%*slayout", TITLE_COLUMN, "");
     prose_pad_to(out, column);
-    text_format(out, "%*s%*s%9s", FIGURE_WIDTH, "wavefronts", FIGURE_WIDTH - 1, "conflicts",
-                "worst");
+    text_format(out, "%*s%*s%9s", width, "wavefronts", width - 1, "conflicts", "worst");
     if (list->forms_differ)
-        text_format(out, "%*s", FIGURE_WIDTH, fix_form_name(!model->merge));
+        text_format(out, "%*s", width, fix_form_name(!model->merge));
     text_format(out, "%*s\n%*sas it is", BYTES_WIDTH, "bytes", TITLE_COLUMN, "");
     append_figures(out, column, list, list->before, list->other_before);
     text_format(out, " %*s\n", BYTES_WIDTH - 1, prose_number(list->bytes_before).text);

@@ -324,3 +324,16 @@ Test(fix_search, it_can_be_cancelled)
     fix_list_free(&list);
     forget(&found);
 }
+
+/* Lanes 0 and 4 are 128 bytes apart; swapping the halves of each element in odd lines parts them.
+ */
+Test(fix_search, a_swizzle_that_cuts_elements_has_code_too)
+{
+    Found found;
+    find_in(&found, "arrays: {s: {type: double4, shape: 32}}\naccesses:\n  - load: s[tid]\n");
+    cr_expect_str_eq(best(&found)->changes[0].layout, "tma 32");
+    cr_expect_eq(best(&found)->totals.wavefronts, 8);
+    cr_expect(strstr(found.code.bytes, "return byte ^ ((byte >> 3) & 16);"), "%s",
+              found.code.bytes);
+    forget(&found);
+}

@@ -188,3 +188,11 @@ Test(fix_command, bad_usage_is_refused)
     expect_refusal(RUN_BANKVIZ("fix", path, "--patch", "--use", "99"), "no such fix");
     expect_refusal(RUN_BANKVIZ("fix", "--index", "2 * tid", "--patch"), "a file of your own");
 }
+
+Test(fix_command, large_figures_stay_under_their_headings)
+{
+    ProgramRun run = RUN_BANKVIZ("fix", "tests/data/cases/column-read.yaml", "--grid", "1000,1000");
+    cr_expect(strstr(run.out, "      wavefronts      conflicts    worst"), "%s", run.out);
+    cr_expect(strstr(run.out, "   1,056,000,000    992,000,000   32-way"), "%s", run.out);
+    program_free(&run);
+}
