@@ -201,7 +201,8 @@ bool model_is_overridden(const Model *model)
     Error ignored;
     if (scenario->overridden || model->merge != scenario_merges(scenario, SWITCH_DEFAULT) ||
         !choose_arch(scenario, NULL, &own, &ignored) ||
-        own.family_index != model->arch.family_index || own.cuda_arch != model->arch.cuda_arch)
+        own.family_index != model->arch.family_index || own.cuda_arch != model->arch.cuda_arch ||
+        own.lanes != model->arch.lanes)
         return true;
     for (size_t i = 0; i < model->arrays.count; i++)
         if (!has_own_layout(model, i))

@@ -138,9 +138,11 @@ static void write_verdict(const Analysis *analysis, const ReportRow *rows, size_
     Counts all = totals->all;
     bool complete = analysis->findings.complete;
     Text words = {0};
-    if (!complete)
+    if (!complete && all.requests)
         text_append(&words, "The totals are incomplete; see below. Of what was counted: ");
-    if (!all.requests) {
+    if (!complete && !all.requests) {
+        text_append(&words, "The totals are incomplete: no access could be counted. See below.");
+    } else if (!all.requests) {
         text_format(&words, "No thread accesses %s.", analysis->model->arch.words->memory);
     } else if (!all.conflicts) {
         text_append(&words, "No bank conflicts.");

@@ -122,6 +122,9 @@ Test(cli_report, checks_set_the_status)
                1, "NOT met", "");
     expect_run(RUN_BANKVIZ_ON(wrong, "report", "-", "--arch", "fermi"), 0, "not checked", "");
     expect_run(RUN_BANKVIZ_ON(wrong, "report", "-", "--layout", "s=pad 1"), 0, "not checked", "");
+    const char *wave = "arch: rdna3\narrays: {s: {type: int, shape: 64}}\n"
+                       "accesses:\n- load: s[tid]\nexpect: {wavefronts: 1}\n";
+    expect_run(RUN_BANKVIZ_ON(wave, "report", "-", "--arch", "rdna3-wave64"), 0, "not checked", "");
     expect_run(RUN_BANKVIZ("report", COLUMN_READ, "--max-conflicts", "992"), 0, "expect: met", "");
     expect_run(RUN_BANKVIZ("report", COLUMN_READ, "--max-conflicts=991"), 1, "1056", "counted 992");
 }
@@ -137,6 +140,9 @@ Test(cli_report, incomplete_totals_fail_only_checks)
         RUN_BANKVIZ_ON(kernel, "report", "-", "--block", "32", "-Dn=2", "--max-conflicts", "0"), 0,
         "No bank conflicts", "");
     expect_run(RUN_BANKVIZ_ON(kernel, "report", "-"), 2, "", "--block");
+    expect_run(RUN_BANKVIZ_ON("__global__ void k() { __shared__ int s[8]; unseen(s); }", "report",
+                              "-", "--block", "32"),
+               0, "no access could be counted", "");
 }
 
 Test(cli_report, merging_is_labelled_and_compared)
