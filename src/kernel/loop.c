@@ -9,8 +9,9 @@
 #include "kernel/parse.h"
 #include "kernel/scope.h"
 #include "kernel/unknown.h"
+#include "kernel/unrolling.h"
 
-enum { MOST_CARRIED = 24, USUAL_UNROLLING = 4, MOST_UNROLLED_TOKENS = 250 };
+enum { MOST_CARRIED = 24 };
 
 /* A variable that a loop changes, and what a compiler still knows of it at the top of the body. */
 typedef struct {
@@ -70,19 +71,10 @@ static void push_counters(Machine *m, Node *loop)
     }
 }
 
-static bool is_plain(const Machine *m, const Node *node)
-{
-    if (node->kind == NODE_NAME)
-        return scope_local(m, node->name) || node->name->entities;
-    if (node->kind == NODE_BINARY)
-        return is_plain(m, node->a) && is_plain(m, node->b);
-    return node->kind == NODE_LITERAL || (node->kind == NODE_MEMBER && is_plain(m, node->a));
-}
-
 static int step_alignment(Machine *m, const Change *change, const Type *type)
 {
     int align = type->kind == TYPE_POINTER ? __builtin_ctz(MAX(type->target->size, 1)) : 0;
-    if (change->by_steps && change->step && is_plain(m, change->step))
+    if (change->by_steps && change->step && unrolling_can_read(m, change->step))
         align += form_alignment(evaluate_dry(m, change->step).value.form);
     return align;
 }
@@ -105,27 +97,10 @@ static void carry_changes(Machine *m, Loop *loop, Node *part)
     }
 }
 
-/* nvcc unrolls a small loop four times even when it cannot count the trips. */
-static uint32_t choose_unrolling(Machine *m, Node *node)
-{
-    if (node->unroll)
-        return node->unroll;
-    const Node *body = node->d;
-    if (!body || body->end_token - body->first_token > MOST_UNROLLED_TOKENS ||
-        effects_of(m, node->d)->jumps & ~JUMPS_CONTINUE)
-        return 1;
-    int inner_loops = 0;
-    for (uint32_t at = body->first_token; at < body->end_token; at++) {
-        Word word = m->unit->tokens.items[at].name->word;
-        inner_loops += word == W_FOR || word == W_WHILE;
-    }
-    return inner_loops > 1 ? 1 : USUAL_UNROLLING;
-}
-
-static void keep_rolled(Machine *m, Loop *loop)
+static void keep_rolled(Machine *m, Loop *loop, uint32_t unroll)
 {
     loop->rolled = true;
-    loop->unroll = choose_unrolling(m, loop->node);
+    loop->unroll = unroll;
     m->region = region_apart(++m->serial);
     carry_changes(m, loop, loop->node->c);
     carry_changes(m, loop, loop->node->d);
@@ -175,7 +150,7 @@ static void test_bound(Machine *m, Loop *loop)
         bundler_branch(m->bundler);
     }
     if (test.at_run_time && !loop->rolled)
-        keep_rolled(m, loop);
+        keep_rolled(m, loop, unrolling_of_unknown_length(m, loop->node));
     Mask leaving = m->mask;
     mask_subtract(&leaving, &test.passing);
     mask_unite(&loop->finished, &leaving);
@@ -227,8 +202,9 @@ void execute_loop(Machine *m, Node *node)
     m->jumps = &loop.jumps;
     m->loop_depth++;
     push_counters(m, node);
-    if (node->unroll)
-        keep_rolled(m, &loop);
+    uint32_t unroll = unrolling_at_entry(m, node);
+    if (unroll)
+        keep_rolled(m, &loop, unroll);
     run_trips(m, &loop);
     if (loop.unknown_length)
         bundler_leftover_trips(m->bundler, loop.jumps.trips % loop.unroll, loop.unroll);

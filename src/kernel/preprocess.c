@@ -239,6 +239,12 @@ static void run_include(Preprocessor *pp, const Token *directive, TokenList line
     open_file(pp, source_span(header));
 }
 
+static uint16_t unroll_count(const char *text)
+{
+    unsigned long count = strtoul(text, NULL, 0);
+    return count && count < UNROLL_FULLY ? (uint16_t)count : UNROLL_FULLY;
+}
+
 static void run_pragma(Preprocessor *pp, TokenList line)
 {
     if (!line.count)
@@ -251,8 +257,8 @@ static void run_pragma(Preprocessor *pp, TokenList line)
     } else if (is(&line.items[0], "unroll")) {
         line = expander_expand(&pp->expander, (TokenList){line.items + 1, line.count - 1});
         size_t bracketed = line.count == 3 && line.items[0].name->word == W_LPAREN;
-        if (line.count == 1 || bracketed)
-            pp->unroll = (uint16_t)strtoul(line.items[bracketed].name->text, NULL, 0);
+        pp->unroll =
+            unroll_count(line.count == 1 || bracketed ? line.items[bracketed].name->text : "");
     }
 }
 
@@ -358,7 +364,7 @@ static void run_pragma_operator(Preprocessor *pp)
          token.name->word != W_RPAREN && token.kind != LEXEME_END;
          token = expander_next(&pp->expander)) {
         if (strncmp(token.name->text, "\"unroll", 7) == 0)
-            pp->unroll = (uint16_t)strtoul(token.name->text + 7, NULL, 0);
+            pp->unroll = unroll_count(token.name->text + 7);
     }
 }
 

@@ -55,6 +55,8 @@ typedef struct Name {
     bool builtin_sought, builtin_type_sought;
 } Name;
 
+enum { UNROLL_FULLY = UINT16_MAX }; /* a `#pragma unroll` with no number */
+
 typedef struct {
     Name *name; /* the spelling, of any kind of token */
     /* Where it was written; for a token from a macro's body, the macro's use. */

@@ -12,8 +12,8 @@ static const struct {
     const char *kernel;
     uint64_t slack;
 } misses[] = {
-    {"vector_partly_used", 2}, {"early_exit", 24}, {"accumulates_in_place", 2},
-    {"ragged_last_tile", 8},   {"eliminate", 44},
+    {"vector_partly_used", 2}, {"early_exit", 24},      {"accumulates_in_place", 2},
+    {"ragged_last_tile", 8},   {"middling_body", 1920}, {"small_body", 512},
 };
 
 static void check_figure(const Table *table, const char *column, uint64_t predicted)
@@ -49,5 +49,5 @@ Test(layout_nvcc, compiled_kernels_have_the_predicted_counters)
         analysis_free(&analysis);
         arena_free(&arena);
     }
-    cr_expect_eq(table.line - 1, 76);
+    cr_expect_eq(table.line - 1, 82);
 }

@@ -1,0 +1,120 @@
+#include "kernel/unrolling.h"
+
+#include "kernel/effects.h"
+#include "kernel/evaluate.h"
+#include "kernel/scope.h"
+
+enum { USUAL_UNROLLING = 4, MOST_UNROLLED_TOKENS = 250 };
+
+/* In assignments, fitted to nvcc's machine code for register-tiled products of many shapes. */
+enum {
+    MOST_FULLY_UNROLLED = 320,
+    BODY_FOR_PAIRS = 32,
+    BODY_FOR_SINGLE_TRIPS = 48,
+    HUGE_SIZE = 1 << 20
+};
+
+bool unrolling_can_read(const Machine *m, const Node *node)
+{
+    if (node->kind == NODE_NAME)
+        return scope_local(m, node->name) || node->name->entities;
+    if (node->kind == NODE_BINARY)
+        return unrolling_can_read(m, node->a) && unrolling_can_read(m, node->b);
+    return node->kind == NODE_LITERAL ||
+           (node->kind == NODE_MEMBER && unrolling_can_read(m, node->a));
+}
+
+/* nvcc unrolls a small loop four times even when it cannot count the trips. */
+uint32_t unrolling_of_unknown_length(Machine *m, Node *loop)
+{
+    const Node *body = loop->d;
+    if (!body || body->end_token - body->first_token > MOST_UNROLLED_TOKENS ||
+        effects_of(m, loop->d)->jumps & ~JUMPS_CONTINUE)
+        return 1;
+    int inner_loops = 0;
+    for (uint32_t at = body->first_token; at < body->end_token; at++) {
+        Word word = m->unit->tokens.items[at].name->word;
+        inner_loops += word == W_FOR || word == W_WHILE;
+    }
+    return inner_loops > 1 ? 1 : USUAL_UNROLLING;
+}
+
+static bool read_constant(Machine *m, Node *node, int64_t *number)
+{
+    if (!node || !unrolling_can_read(m, node))
+        return false;
+    Operand operand = evaluate_dry(m, node);
+    *number = operand.value.scalar;
+    return operand.kind == OPERAND_VALUE && operand.type->kind == TYPE_INTEGER &&
+           !operand.value.form.base && *number >= 0 && *number < HUGE_SIZE;
+}
+
+/* Of `for (i = first; i < bound; i += step)` with constants; else 0. */
+static int64_t count_trips(Machine *m, const Node *loop)
+{
+    const Node *start = loop->a;
+    if (start && start->kind == NODE_SEQUENCE && start->list.count == 1)
+        start = start->list.items[0];
+    if (!start || !loop->b || !loop->c || loop->b->op != W_LESS ||
+        (start->kind != NODE_VARIABLE && start->kind != NODE_ASSIGN))
+        return 0;
+    int64_t first, bound, step = 1;
+    bool steps =
+        loop->c->op == W_INCREMENT || (loop->c->kind == NODE_ASSIGN && loop->c->op == W_PLUS &&
+                                       read_constant(m, loop->c->b, &step));
+    if (!steps || !step || !read_constant(m, start->b, &first) ||
+        !read_constant(m, loop->b->b, &bound))
+        return 0;
+    return MAX(0, (bound - first + step - 1) / step);
+}
+
+/* Assignments, once the inner loops are unrolled. */
+static int64_t size_of(Machine *m, const Node *statement)
+{
+    int64_t size = 0;
+    if (!statement)
+        return 0;
+    if (statement->kind == NODE_LOOP)
+        size = count_trips(m, statement) * size_of(m, statement->d);
+    else if (statement->kind == NODE_IF)
+        size = size_of(m, statement->b) + size_of(m, statement->c);
+    else if (statement->kind == NODE_BLOCK)
+        for (uint32_t i = 0; i < statement->list.count; i++)
+            size += size_of(m, statement->list.items[i]);
+    else
+        size = statement->kind == NODE_ASSIGN;
+    m->steps++;
+    return MIN(size, HUGE_SIZE);
+}
+
+/* Whether a loop within starts or ends at the counter, as in a triangular nest. */
+static bool has_shifting_loop(Machine *m, const Node *statement, const Name *counter)
+{
+    if (!statement)
+        return false;
+    if (statement->kind == NODE_IF)
+        return has_shifting_loop(m, statement->b, counter) ||
+               has_shifting_loop(m, statement->c, counter);
+    if (statement->kind == NODE_LOOP)
+        return (statement->a && effects_mention(effects_of(m, statement->a), counter)) ||
+               (statement->b && effects_mention(effects_of(m, statement->b), counter));
+    for (uint32_t i = 0; statement->kind == NODE_BLOCK && i < statement->list.count; i++)
+        if (has_shifting_loop(m, statement->list.items[i], counter))
+            return true;
+    return false;
+}
+
+uint32_t unrolling_at_entry(Machine *m, Node *loop)
+{
+    if (loop->unroll)
+        return loop->unroll == UNROLL_FULLY ? 0 : loop->unroll;
+    if (m->unit->dialect == DIALECT_SCENARIO || !loop->c || !loop->c->a)
+        return 0;
+    const Name *counter = loop->c->a->name;
+    if (counter && has_shifting_loop(m, loop->d, counter) && count_trips(m, loop) > USUAL_UNROLLING)
+        return 1;
+    int64_t body = size_of(m, loop->d);
+    if (body < BODY_FOR_PAIRS || body * count_trips(m, loop) <= MOST_FULLY_UNROLLED)
+        return 0;
+    return body < BODY_FOR_SINGLE_TRIPS ? 2 : 1;
+}

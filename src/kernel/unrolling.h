@@ -1,0 +1,13 @@
+/* How far nvcc unrolls a loop, which decides whether accesses of different trips can merge. */
+#ifndef KERNEL_UNROLLING_H
+#define KERNEL_UNROLLING_H
+
+#include "kernel/machine.h"
+
+/* Trips in one pass through the code, when a pragma or the loop's size keeps it rolled; else 0. */
+uint32_t unrolling_at_entry(Machine *m, Node *loop);
+uint32_t unrolling_of_unknown_length(Machine *m, Node *loop);
+/* Whether the expression can be evaluated here, ahead of its turn. */
+bool unrolling_can_read(const Machine *m, const Node *node);
+
+#endif
