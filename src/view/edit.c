@@ -145,6 +145,8 @@ static const char *whole_element(App *app, const Field *field, const char *text)
     while (isalnum((unsigned char)field->text[name_length]) || field->text[name_length] == '_')
         name_length++;
     const char *bracket = strchr(field->text, '[');
+    if (text[strspn(text, " ")] == '[' && field->text + name_length == bracket)
+        return arena_format(&app->arena, "%.*s%s", (int)name_length, field->text, text);
     if (strchr(text, '[') || field->text + name_length != bracket)
         return text;
     return arena_format(&app->arena, "%.*s[%s]", (int)name_length, field->text, text);

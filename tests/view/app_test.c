@@ -225,6 +225,15 @@ Test(view_app, an_edit_is_previewed_and_can_be_abandoned)
     viewer_free(viewer);
 }
 
+Test(view_app, both_indices_of_a_tile_may_be_typed_without_its_name)
+{
+    Viewer *viewer = viewer_of_file("transpose");
+    viewer_type(viewer, "e" CLEAR "[x][x]\n");
+    ASSERT_SHOWS(viewer, "load tile[x][x]");
+    ASSERT_SHOWS(viewer, "32-way → clean");
+    viewer_free(viewer);
+}
+
 static const char KERNELS[] = "__global__ void first(float *out, int n) {\n"
                               "  __shared__ float a[1024];\n"
                               "  for (int i = 0; i < n; i++) a[4 * threadIdx.x] = i;\n"
