@@ -11,9 +11,9 @@ accesses:
   - store: tile[threadIdx.y][threadIdx.x]
   - load: tile[tid % 16][tid / 16]
   - load: s[lane % 2][lane / 2 * 2 + flip]
-    when: warp == 0
+    when: tid < 32
   - load: s[lane % 2][lane / 2 * 2 + 1 - flip]
-    when: warp == 0
+    when: tid < 32
 # 16 rows at 1, 16 pairs of columns at 16, and two loads at 2.
 expect: {requests: 34, wavefronts: 276, conflicts: 242, worst: 16}
 next: lesson-5

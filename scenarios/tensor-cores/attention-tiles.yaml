@@ -9,10 +9,10 @@ arrays:
   k: {type: half, shape: [32, D], layout: pad 8}
   v: {type: half, shape: [32, D], align: 1024}
 let:
-  row: lane % 16
-  column: 8 * (lane / 16)
+  row: tid % 16
+  column: 8 * (tid % 32 / 16)
 accesses:
-  - ldmatrix.x4: q[16 * warp + row][d + column]
+  - ldmatrix.x4: q[16 * (tid / 32) + row][d + column]
     for: d = 0; d < D; d += 16
   - ldmatrix.x4: k[key + row][d + column]
     for:

@@ -1,4 +1,5 @@
 #include "analysis/analysis.h"
+#include "support/program.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -36,6 +37,17 @@ Test(library, every_scenario_meets_its_expect)
             strcmp(shipped.subject, "course") != 0 && strcmp(shipped.subject, "exercises") != 0;
     }
     cr_expect_geq(plain, 35);
+}
+
+/* An index built from `lane` can leave its array in a wave of 64, where the `a` key leads. */
+Test(library, every_scenario_runs_with_64_lanes_too)
+{
+    ShippedScenario shipped;
+    for (size_t i = 0; shipped_scenario_at(i, &shipped); i++) {
+        ProgramRun run = RUN_BANKVIZ("report", shipped.name, "--arch", "cdna3");
+        cr_expect_eq(run.status, 0, "%s", run.err);
+        program_free(&run);
+    }
 }
 
 Test(library, names_are_unique_across_folders)
