@@ -132,6 +132,20 @@ static void append_worst(const Analysis *analysis, const ReportRow *row, Text *w
     schedule_free(&schedule);
 }
 
+/* A listed access has no row if its guard or loop lets no thread through, which may be a slip. */
+static void append_idle_accesses(const Scenario *scenario, const ReportRow *rows, size_t count,
+                                 Text *words)
+{
+    for (size_t i = 0; i < scenario->access_count; i++) {
+        const Source *element = scenario->accesses[i].element;
+        bool ran = false;
+        for (size_t row = 0; !ran && row < count; row++)
+            ran = rows[row].site->span.source == element;
+        if (!ran)
+            text_format(words, "\nNo thread runs the access on line %d.", element->line);
+    }
+}
+
 static void write_verdict(const Analysis *analysis, const ReportRow *rows, size_t count, Text *out)
 {
     const Totals *totals = analysis->totals;
@@ -157,6 +171,7 @@ static void write_verdict(const Analysis *analysis, const ReportRow *rows, size_
                 append_worst(analysis, &rows[i], &words);
         text_append(&words, "\n`bankviz fix` looks for a better layout.");
     }
+    append_idle_accesses(analysis->model->scenario, rows, count, &words);
     write_paragraph(out, &words, 0);
 }
 

@@ -165,8 +165,10 @@ static bool read_array(Scenario *scenario, const YamlNode *node, Error *error)
         !yaml_check_keys(node, "an array", array_keys, error))
         return false;
     ScenarioArray array = {.name = node->key};
-    if (!yaml_code(yaml_find(node, "layout"), &array.layout, error))
-        return false;
+    const YamlNode *layout = yaml_find(node, "layout");
+    if (!yaml_code(layout, &array.layout, error))
+        return layout->kind == NODE_LIST &&
+               error_hint(error, "join layouts with `then`: order 1 0 then pad 1");
     if (array.layout && node->count == 1 && !yaml_find(scenario->root, "accesses")) {
         /* The code declares it. */
         scenario->layouts.items[scenario->layouts.count++] = (Binding){array.name, array.layout};
@@ -207,6 +209,11 @@ static bool read_datum(Scenario *scenario, const YamlNode *node, ScenarioData *d
     data->name = node->key;
     if (node->text && strchr(node->text->text, ',') && !split_check_single(node->text, error))
         return error_hint(error, "write a list in [ ]");
+    if (node->kind == NODE_LIST && node->count && node->items[0].kind == NODE_LIST) {
+        error_at(error, node->items[0].span,
+                 "data has one dimension, and this is a list in a list");
+        return error_hint(error, "write the rows in one list, and index it as [row * width + i]");
+    }
     if (!scenario_check_name(node->key, error) || !check_not_empty(node, "value", error) ||
         !read_texts(scenario, node, read_expression, &data->values, error))
         return false;

@@ -145,6 +145,14 @@ Test(cli_report, incomplete_totals_fail_only_checks)
                0, "no access could be counted", "");
 }
 
+Test(cli_report, an_access_that_never_runs_is_named)
+{
+    const char *slip = "arrays: {s: {type: int, shape: 64}}\naccesses:\n- load: s[tid]\n"
+                       "- load: s[2 * tid]\n  when: tid & 1 == 0\n";
+    expect_run(RUN_BANKVIZ_ON(slip, "report", "-"), 0,
+               "No bank conflicts.\nNo thread runs the access on line 4.\n", "");
+}
+
 Test(cli_report, merging_is_labelled_and_compared)
 {
     expect_run(RUN_BANKVIZ("report", SGEMM), 0, "prediction", "");

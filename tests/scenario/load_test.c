@@ -136,6 +136,8 @@ Test(scenario_load, a_wrong_structure_is_named)
 {
     static const Refusal cases[] = {
         {"types:\n  P:\n    v[3]: float\n" ACCESS, 3, 5, "not a name", "float[3]"},
+        {"data: {d: [[1, 2], [3, 4]]}\n" ACCESS, 1, 12, "one dimension", "one list"},
+        {"arrays: {s: {layout: [xor, pad 1]}}\n" ACCESS, 1, 22, "as a list", "`then`"},
         {"blcok: 32\n" ACCESS, 1, 1, "unknown key `blcok`", "`block`"},
         {"arrays:\n  s: {type: float, shpae: 4}\n" ACCESS, 2, 20, "`shpae`", "`shape`"},
         {"accesses:\n  - laod: s[0]\n", 2, 5, "`laod`", "`load`"},
