@@ -4,6 +4,7 @@
 #include "kernel/bundler.h"
 #include "kernel/call.h"
 #include "kernel/drift.h"
+#include "kernel/global.h"
 #include "kernel/integer.h"
 #include "kernel/place.h"
 #include "kernel/shared.h"
@@ -79,8 +80,10 @@ Operand builtin_atomic(Machine *m, const Call *call, int variant)
     for (size_t i = 1; i < call->count; i++)
         operands[i - 1] = value_convert(m, builtin_argument(m, call, i), type);
     if (!place_is_shared(&place) || !m->any_active) {
-        if (m->any_active)
+        if (m->any_active) {
             bundler_global_access(m->bundler, m->region);
+            global_note_store(m, &place);
+        }
         return place_unknown(m, type, unknown_result_of(m, call->node), call->node);
     }
     if (type->size < 2 || type->size > 16 || type->size != type->align) {

@@ -118,7 +118,7 @@ const Type *builtin_native_vector(Machine *m, const Type *element, uint32_t leng
 {
     Unit *unit = m->unit;
     char text[80];
-    snprintf(text, sizeof text, "%.40s x %u", element->name, length);
+    snprintf(text, sizeof text, "%.40s__vector%u", element->name, length);
     Name *name = unit_name(unit, text);
     if (!name->builtin_type)
         name->builtin_type = make_vector(m, name->text, element, length, true);

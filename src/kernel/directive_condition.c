@@ -67,6 +67,7 @@ static Number read_unary(Reader *reader)
         Literal literal = literal_read(reader->unit, token);
         number = (Number){literal.bits, strpbrk(token->name->text, "uU") != NULL};
     } else if (token->kind == LEXEME_WORD) {
+        number.value += token->name->param_value;
         skip_arguments(reader);
     } else {
         reader->at--;

@@ -4,7 +4,7 @@
 
 #include "kernel/macro.h"
 
-/* `tokens` are already expanded, so a name that remains counts as 0. */
+/* `tokens` are already expanded, so a name that remains is a scenario's param, or 0. */
 bool directive_condition_holds(Unit *unit, TokenList tokens, Span directive);
 
 #endif

@@ -51,7 +51,7 @@ Value global_address(Machine *m, const Name *name, const Type *element)
     return address;
 }
 
-static const GlobalArray *array_at(const Machine *m, int64_t address)
+static GlobalArray *array_at(const Machine *m, int64_t address)
 {
     size_t number = (size_t)((uint64_t)address >> OFFSET_BITS) & MOST_ARRAYS;
     bool named = ADDRESS_TAG(address) == TAG_GLOBAL && number && number <= m->global->arrays.count;
@@ -114,6 +114,10 @@ Value global_load(Machine *m, const Operand *place)
     array.given &= type->size == array.element_bytes;
     if (type->kind != TYPE_INTEGER && !(array.given && type->kind == TYPE_FLOATING))
         return unknown_uniform(m, type, array.origin);
+    if (array.given && array.written)
+        note_once(m, place->node, NOTE_ASSUMPTION,
+                  "the code has written to `%.60s`: assumed still to hold the given data here",
+                  array.name->text);
     Value index = value_convert(m, place->value, wide);
     index = value_binary(m, W_MINUS, index, value_constant(wide, start), place->node);
     index = value_binary(m, W_SHR, index, machine_int(m, __builtin_ctz(type->size)), place->node);
@@ -126,4 +130,17 @@ Value global_load(Machine *m, const Operand *place)
     value.form = unknown_form(m);
     value.unknown = array.given ? value.unknown : array.origin;
     return value;
+}
+
+void global_note_store(Machine *m, const Operand *place)
+{
+    GlobalArray *array = array_at(m, value_at(&place->value, mask_next(&m->mask, 0)));
+    if (array)
+        array->written = true;
+}
+
+void global_enter_block(GlobalMemory *global)
+{
+    for (size_t i = 0; i < global->arrays.count; i++)
+        global->arrays.items[i].written = false;
 }

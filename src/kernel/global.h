@@ -9,6 +9,7 @@ typedef struct {
     uint32_t origin;
     uint32_t element_bytes;
     bool given;
+    bool written; /* by this block, so far */
     DataKind kind;
     Node *expression;  /* in `i` */
     const Value *list; /* constants */
@@ -26,5 +27,8 @@ GlobalArray *global_array(Machine *m, const Name *name);
 /* Its start, read as elements of the given type. */
 Value global_address(Machine *m, const Name *name, const Type *element);
 Value global_load(Machine *m, const Operand *place);
+
+void global_note_store(Machine *m, const Operand *place);
+void global_enter_block(GlobalMemory *global);
 
 #endif

@@ -162,6 +162,7 @@ bool kernel_run(Kernel *kernel, BlockBox *box, const TraceSink *sink, const Watc
     Machine *m = &kernel->machine;
     m->box = *box;
     shared_forget_all(m->shared);
+    global_enter_block(m->global);
     bundler_start(m->bundler, sink, m->launch.thread_count);
     position_enter_block(m, &kernel->positions);
     bool done = attempt(kernel, m->launch.thread_count, run_block, &(Run){kernel, watch}, error);

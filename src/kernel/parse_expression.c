@@ -268,6 +268,18 @@ static Node *parse_unary(Parser *p)
     return node;
 }
 
+static void warn_of_chained_comparison(Parser *p, const Node *node)
+{
+    const Node *left = node->a;
+    int relational = word_precedence(W_LESS);
+    bool is_bracketed = parser_skip(p, left->first_token) == left->end_token;
+    if (p->unit->dialect == DIALECT_SCENARIO && word_precedence(node->op) == relational &&
+        left->kind == NODE_BINARY && word_precedence(left->op) == relational && !is_bracketed)
+        unit_note(
+            p->unit, (Note){.kind = NOTE_WARNING, .span = node->span},
+            "in C, `a < b < c` compares the 0 or 1 of `a < b` with c; write `a < b && b < c`");
+}
+
 static Node *parse_binary(Parser *p, int least_precedence)
 {
     Node *node = parse_unary(p);
@@ -278,7 +290,7 @@ static Node *parse_binary(Parser *p, int least_precedence)
         node->op = op;
         parser_accept(p, op);
         node->b = parse_binary(p, word_precedence(op) + 1);
-        parser_finish(p, node);
+        warn_of_chained_comparison(p, parser_finish(p, node));
     }
     return node;
 }

@@ -61,6 +61,8 @@ static Space request(Machine *m, const Operand *place, OpKind kind)
         machine_set_mask(m, &active);
     } else if (space == SPACE_GLOBAL && m->any_active) {
         bundler_global_access(m->bundler, m->region);
+        if (kind == OP_STORE)
+            global_note_store(m, place);
     } else {
         machine_check_overrun(m, &place->overrun);
     }

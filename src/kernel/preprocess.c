@@ -94,7 +94,7 @@ static bool is_defined(Preprocessor *pp, Name *name)
             value = source_of_flag(arena, value->path, arena_format(arena, "(%s)", value->text));
         define_from_flag(pp->unit, source_of_flag(arena, "-D", name->text), value);
     }
-    return name->macro != NULL;
+    return name->macro || name->is_param;
 }
 
 static bool condition_holds(Preprocessor *pp, const Token *directive, TokenList line)
@@ -270,7 +270,7 @@ static void run_definition(Preprocessor *pp, const Token *directive, TokenList l
     /* Editors' stand-ins for CUDA's own words would hide the very things we look for. */
     if (name->word == W_SHARED || name->word == W_KERNEL)
         return;
-    if (!is_defined(pp, name) || !name->macro->from_flag)
+    if (!is_defined(pp, name) || !name->macro || !name->macro->from_flag)
         name->macro = is(directive, "define") ? macro_define(pp->unit, line) : NULL;
 }
 

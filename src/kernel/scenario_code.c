@@ -80,7 +80,10 @@ static void declare_param(Machine *m, const Binding *param)
     Operand operand = evaluate_dry(m, node);
     if (operand.kind != OPERAND_TYPE)
         operand = operand_value(constant_value(m, node, "a param"));
-    scope_enter(m, new_name(m, param->name), source_span(param->name), operand);
+    Name *name = new_name(m, param->name);
+    scope_enter(m, name, source_span(param->name), operand);
+    name->is_param = true;
+    name->param_value = operand.type->kind == TYPE_INTEGER ? operand.value.scalar : 0;
 }
 
 void scenario_code_declare_constants(Machine *m, const Scenario *scenario)
@@ -174,6 +177,7 @@ static void declare_array(Machine *m, const ScenarioArray *array)
     uint32_t align = resolve_alignment(m, align_node);
     Node *declaration = node_new(unit, NODE_VARIABLE, source_span(array->name));
     declaration->name = new_name(m, array->name);
+    declaration->flags = source_mentions(array->type, "volatile") ? FLAG_VOLATILE : 0;
     Operand place = shared_declare(m, declaration, type, align);
     scope_enter(m, declaration->name, declaration->span, place);
     if (!array->offset)
@@ -197,6 +201,7 @@ static Node *access_statement(Unit *unit, const ScenarioAccess *access)
     Node *statement = node_new(unit, NODE_ACCESS, source_span(access->element));
     statement->access = access->op;
     statement->flags = access->update ? FLAG_UPDATE : 0;
+    statement->flags |= access->as && source_mentions(access->as, "volatile") ? FLAG_VOLATILE : 0;
     statement->a = parse_whole_expression(unit, statement->span);
     statement->b = access->as ? parse_whole_type(unit, source_span(access->as)) : NULL;
     if (access->when) {
@@ -253,6 +258,7 @@ static Operand accessed_element(Machine *m, Node *access)
                      machine_quote(m, access->a), place.type->name);
     if (access->b)
         place.type = resolve_type(m, access->b);
+    place.is_volatile |= (access->flags & FLAG_VOLATILE) != 0;
     if (!place.type->size || place.type->kind == TYPE_REFERENCE)
         machine_fail(m, access->b ? access->b : access, "the type moved must have a size");
     return place;

@@ -66,6 +66,10 @@ _Noreturn static void fault_out_of_bounds(Machine *m, const Operand *place, int 
                       "this address is out of bounds of every shared array");
     const char *name = buffer->declaration->name->text;
     int64_t size = MAX(type_innermost(buffer->type)->size, 1);
+    if (buffer->dynamic && offset < 0)
+        machine_fault(m, place->node, thread,
+                      "a negative index is out of bounds: byte %lld of `%.60s`", (long long)offset,
+                      name);
     if (buffer->sized_by_use)
         machine_fault(m, place->node, thread,
                       "byte %lld is out of bounds for `%.60s`, whose limit is %d MiB",
@@ -212,7 +216,7 @@ void shared_request(Machine *m, const Operand *place, Op op, int flags)
     Buffer *buffer = first < m->threads ? shared_buffer_at(shared, shared->addresses[first]) : NULL;
     if (!buffer)
         return;
-    if (place->by_own_name && !buffer->used_by_own_name) {
+    if (place->by_own_name && !buffer->used_by_own_name && buffer->type->kind == TYPE_ARRAY) {
         buffer->used_by_own_name = true;
         shared->version += buffer->carvings.count;
     }
@@ -221,7 +225,7 @@ void shared_request(Machine *m, const Operand *place, Op op, int flags)
                       execution.buffer == BUNDLER_ANY_BUFFER;
     shared->sites.items[execution.site].lower_bound |= (flags & ACCESS_LOWER_BOUND) != 0;
     shared->sites.items[execution.site].assumed_index |= place->value.unknown != 0;
-    m->steps += 8 + (uint64_t)m->threads / 8;
+    m->steps += 8 + (uint64_t)m->threads / 4;
     LoopValue loops[MACHINE_LOOP_COUNTERS];
     bundler_add(m->bundler, &execution, loops, list_loop_values(m, loops));
 }

@@ -1,4 +1,5 @@
 #include "kernel/drift.h"
+#include "kernel/parse.h"
 #include "kernel/shared.h"
 
 enum { DEFAULT_ALIGN = 16, MOST_CARVINGS = 32 };
@@ -28,6 +29,36 @@ static Buffer *find_buffer(SharedMemory *shared, const Node *declaration, const 
     return NULL;
 }
 
+static const Type *row_of(const Type *type)
+{
+    return type->kind == TYPE_ARRAY ? type->target : type;
+}
+
+/* `__shared__ Storage s` is really the arrays s.a and s.b, which take layouts of their own. */
+static void carve_members(Machine *m, Buffer *buffer)
+{
+    const Type *type = buffer->type;
+    bool holds_array = false;
+    for (size_t i = 0; i < type->field_count; i++) {
+        const Field *field = &type->fields[i];
+        uint32_t end = i + 1 < type->field_count ? field[1].offset : type->size;
+        const Type *row = row_of(field->type);
+        if (!field->name || !row->size || end < field->offset + field->type->size ||
+            (end - field->offset) % row->size || row->depth >= LIMIT_ARRAY_RANK)
+            return;
+        holds_array |= field->type->kind == TYPE_ARRAY;
+    }
+    for (size_t i = 0; holds_array && type->field_count <= MOST_CARVINGS && i < type->field_count;
+         i++) {
+        const Field *field = &type->fields[i];
+        Node *member = node_new(m->unit, NODE_VARIABLE, buffer->declaration->name_span);
+        member->name =
+            unit_name(m->unit, arena_format(&m->unit->arena, "%s.%s",
+                                            buffer->declaration->name->text, field->name->text));
+        VEC_PUSH(buffer->carvings, (Carving){field->offset, member, row_of(field->type)});
+    }
+}
+
 static Buffer *add_buffer(Machine *m, const Node *declaration, const Type *type, uint32_t align)
 {
     SharedMemory *shared = m->shared;
@@ -50,6 +81,8 @@ static Buffer *add_buffer(Machine *m, const Node *declaration, const Type *type,
                        .dynamic = is_extern || type->size == 0};
     if (m->unit->dialect != DIALECT_SCENARIO)
         buffer->align = MAX(buffer->align, DEFAULT_ALIGN);
+    if (!buffer->dynamic)
+        carve_members(m, buffer);
     buffer->sized_by_use = buffer->bytes == 0;
     if (buffer->sized_by_use)
         shared_grow(shared, buffer, 1);
@@ -73,11 +106,6 @@ Buffer *shared_buffer_at(SharedMemory *shared, int64_t address)
 {
     int64_t slot = address >> SHARED_SLOT_BITS;
     return slot >= 1 && slot <= shared->buffer_count ? &shared->buffers[slot - 1] : NULL;
-}
-
-static const Type *row_of(const Type *type)
-{
-    return type->kind == TYPE_ARRAY ? type->target : type;
 }
 
 void shared_grow(SharedMemory *shared, Buffer *buffer, uint32_t end)
@@ -119,7 +147,7 @@ void shared_carve(Machine *m, const Node *declaration, const Value *pointer)
 /* A pointer into a static array is most often a view of it, not a piece. */
 static bool is_carved(const Buffer *buffer)
 {
-    if (buffer->dynamic || !buffer->carvings.count)
+    if (buffer->dynamic || buffer->type->kind == TYPE_RECORD || !buffer->carvings.count)
         return buffer->carvings.count;
     return !buffer->used_by_own_name &&
            (buffer->carvings.count > 1 || row_of(buffer->type)->size == 1);

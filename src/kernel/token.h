@@ -42,6 +42,8 @@ typedef struct Name {
     struct Macro *macro;
     const Source *define; /* its -D value */
     struct Node *define_node;
+    bool is_param; /* of a scenario, which #if sees too */
+    int64_t param_value;
     Meaning meaning;
     struct Entity *entities; /* declared outside functions */
     bool hides_shared;       /* named by a declaration that holds __shared__ */

@@ -52,9 +52,11 @@ static const Spelling c_words[] = {
 static const Spelling cpp_words[] = {
     {W_STRUCT, "class"}, {W_TYPENAME, "typename"}, {W_TEMPLATE, "template"},
     {W_NAMESPACE, "namespace"}, {W_OPERATOR, "operator"}, {W_ACCESS, "public private protected"},
-    {W_AND, "and"}, {W_OR, "or"}, {W_NOT, "not"}, {W_CARET, "xor"}, {W_CONSTEXPR, "consteval"},
+    {W_CARET, "xor"}, {W_CONSTEXPR, "consteval"},
     {W_IGNORED, "explicit friend virtual mutable"},
 };
+
+static const Spelling spelt_operators[] = {{W_AND, "and"}, {W_OR, "or"}, {W_NOT, "not"}};
 
 static const Spelling opencl_words[] = {
     {W_KERNEL, "kernel"}, {W_LOCAL, "local"}, {W_CONSTANT, "constant"},
@@ -99,7 +101,9 @@ void unit_init(Unit *unit, Dialect dialect)
     enter_words(unit, c_words, COUNT_OF(c_words));
     if (dialect == DIALECT_OPENCL)
         enter_words(unit, opencl_words, COUNT_OF(opencl_words));
-    else if (dialect != DIALECT_SCENARIO)
+    else
+        enter_words(unit, spelt_operators, COUNT_OF(spelt_operators));
+    if (dialect == DIALECT_CUDA || dialect == DIALECT_HIP)
         enter_words(unit, cpp_words, COUNT_OF(cpp_words));
 }
 

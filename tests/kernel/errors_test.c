@@ -113,3 +113,30 @@ Test(kernel_errors, a_scenario_may_take_over_built_in_names)
     EXPECT_BYTES(traced, 0, 8 * (4 * (7 - t) + 4));
     traced_free(traced);
 }
+
+Test(kernel_errors, directives_see_params)
+{
+    Traced *traced = traced_run(
+        "k.yaml",
+        ARRAYS "block: 4\nparams: {N: -4}\nkernel: |\n  #ifndef N\n  #define N 1\n  #endif\n"
+               "  #if N < -2\n  s[-N * tid] = 0;\n  #else\n  s[tid] = 0;\n  #endif\n",
+        "");
+    EXPECT_BYTES(traced, 0, 16 * t);
+    traced_free(traced);
+}
+
+Test(kernel_errors, what_would_mislead_is_noted)
+{
+    Traced *traced =
+        traced_run("k.yaml",
+                   ARRAYS "block: 4\ndata: {k: i}\nkernel: |\n  s[k[tid]] = 0; k[tid] = 2 * tid;\n"
+                          "  s[k[tid]] = 0;\n  if (0 <= tid < 2) s[0] = 0;\n  if ((0 < tid) < 1 "
+                          "and not tid) s[0] = 0;\n",
+                   "");
+    const char *notes = traced_notes(traced);
+    cr_expect(strstr(notes, "6 the code has written to `k`") && !strstr(notes, "5 the code"), "%s",
+              notes);
+    cr_expect(strstr(notes, "7 in C, `a < b < c`") && !strstr(notes, "8 in C"), "%s", notes);
+    EXPECT_BYTES(traced, 3, t ? TRACED_IDLE : 0);
+    traced_free(traced);
+}

@@ -149,6 +149,8 @@ Test(kernel_launch, buffers_are_sized_by_the_launch_or_their_use_and_carved_by_n
     expect_arrays("extern __shared__ float s[]; float(*rows)[33] = (float(*)[33])(s + 32); s[t] = "
                   "rows[t][0];",
                   "1, 32", "float s[32]; float rows[32][33]; ");
+    expect_arrays("struct S { float a[4][8]; int n; }; __shared__ S s; s.a[0][0] = s.n;", "1, 32",
+                  "float s.a[4][8]; int s.n[1]; ");
     expect_arrays("double *d = Pool<double>(); d[t] = 0;", "1, 32", "double d[32]; ");
     expect_arrays("__shared__ float s[64]; float *a = s, *b = s + 32; a[t] = b[t];", "1, 32",
                   "float a[32]; float b[32]; ");

@@ -51,3 +51,21 @@ Test(layout_nvcc, compiled_kernels_have_the_predicted_counters)
     }
     cr_expect_eq(table.line - 1, 82);
 }
+
+Test(layout_nvcc, a_volatile_array_in_a_scenario_does_not_merge)
+{
+    const char *const types[] = {"float", "volatile float"};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        Arena arena = {0};
+        Document document = sample_document(
+            &arena, "k.yaml",
+            arena_format(&arena,
+                         "block: 32\nmerge: true\narrays: {s: {type: %s, shape: 128}}\n"
+                         "accesses:\n  - load: s[4 * tid + k]\n    for: k = 0; k < 4; k++\n",
+                         types[i]));
+        Analysis analysis = sample_analysis(&document, &(Overrides){0});
+        cr_expect_eq(analysis.totals->all.requests, i ? 4 : 1);
+        analysis_free(&analysis);
+        arena_free(&arena);
+    }
+}
