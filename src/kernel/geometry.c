@@ -99,6 +99,8 @@ static void settle_dynamic_bytes(Machine *m, const Scenario *scenario, const Ent
 static bool takes_from_launch(const Machine *m, const Entry *entry)
 {
     const HostLaunch *host = &entry->launch;
+    if (!entry->function || !host->node)
+        return false;
     bool takes = m->launch.block_from_file || m->launch.grid_from_file;
     for (uint32_t i = 0; i < MIN(host->argument_count, entry->function->list.count); i++) {
         const Name *name = entry->function->list.items[i]->name;
@@ -110,7 +112,7 @@ static bool takes_from_launch(const Machine *m, const Entry *entry)
         const Name *name = parameters->list.items[i]->name;
         takes |= name && !name->define;
     }
-    return host->node && takes;
+    return takes;
 }
 
 void geometry_settle(Machine *m, const Scenario *scenario, const Entry *entry)

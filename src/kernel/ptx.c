@@ -392,8 +392,8 @@ __attribute__((noinline)) void ptx_execute(Machine *m, Node *statement)
         at = text.end;
     }
     for (size_t i = 0; i < statement->list.count; i++) {
-        Operand target = registers[i].node->flags & FLAG_OUTPUT ? evaluate(m, registers[i].node->a)
-                                                                : (Operand){0};
+        Node *operand = statement->list.items[i];
+        Operand target = operand->flags & FLAG_OUTPUT ? evaluate(m, operand->a) : (Operand){0};
         if (target.kind == OPERAND_PLACE)
             place_store(m, &target,
                         registers[i].written ? registers[i].value : unknown_register(&assembly));

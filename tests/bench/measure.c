@@ -103,7 +103,7 @@ static pid_t start_in_terminal(const char *const *argv, int *terminal)
     return child;
 }
 
-static void run_session(const char *const *argv, Frames *frames, double *key_seconds)
+static void run_viewer(const char *const *argv, Frames *frames, double *key_seconds)
 {
     int terminal;
     Text seen = {0};
@@ -129,14 +129,14 @@ static void run_session(const char *const *argv, Frames *frames, double *key_sec
     text_free(&seen);
 }
 
-Frames measure_viewer(const char *const *argv, int sessions)
+Frames measure_viewer(const char *const *argv, int runs)
 {
     Frames frames = {.ok = true, .first_frame = INFINITY, .plain.name = "", .rerunning.name = ""};
     double key_seconds[KEY_COUNT];
     for (size_t i = 0; i < KEY_COUNT; i++)
         key_seconds[i] = INFINITY;
-    for (int session = 0; frames.ok && session < sessions; session++)
-        run_session(argv, &frames, key_seconds);
+    for (int run = 0; frames.ok && run < runs; run++)
+        run_viewer(argv, &frames, key_seconds);
     for (size_t i = 0; i < KEY_COUNT; i++) {
         SlowestKey *slowest = keys[i].reruns ? &frames.rerunning : &frames.plain;
         if (keys[i].name && key_seconds[i] > slowest->seconds)

@@ -19,7 +19,7 @@ typedef struct {
     double seconds;
 } SlowestKey;
 
-/* Wall-clock seconds in a terminal of 120 x 40, each the least of some sessions. */
+/* Wall-clock seconds in a terminal of 120 x 40, each the least of some runs. */
 typedef struct {
     bool ok;
     double first_frame;
@@ -28,6 +28,6 @@ typedef struct {
     double megabytes;
 } Frames;
 
-Frames measure_viewer(const char *const *argv, int sessions);
+Frames measure_viewer(const char *const *argv, int runs);
 
 #endif

@@ -40,7 +40,7 @@ Test(kernel_unknown, an_unknown_index_is_random_within_its_array)
         seen |= (uint64_t)1 << traced->accesses.items[0].bytes[t] / 4;
     cr_expect_geq(__builtin_popcountll(seen), 18);
     for (int t = 0; t < 32; t++)
-        cr_expect_eq(traced->accesses.items[1].bytes[t] % 128, 4 * t);
+        cr_expect_eq(traced->accesses.items[1].bytes[t] % 128, 4L * t);
     cr_expect(strstr(traced_notes(traced), "data: {in: ...}"));
     traced_free(traced);
     expect_notes("", "s[(int)x[t]] = 0;", 1, "3 the index", "`x`");
