@@ -105,8 +105,7 @@ Test(kernel_unknown, what_is_not_understood_is_named_and_makes_the_totals_incomp
         "((Unseen *)s)[t] = Unseen();",
         "((Bits *)s)[t].low = 1;",
         "__shared__ typename cub::BlockReduce<int, 32>::TempStorage storage;",
-        "asm(\"mbarrier.init.shared.b64 [%0], 1;\" :: "
-        "\"r\"((unsigned)__cvta_generic_to_shared(s)));",
+        "asm(\"mbarrier.inval.shared.b64 [%0];\" :: \"l\"(__cvta_generic_to_shared(s)));",
         "asm(\"st.shared.b32 [%0], 1;\" :: \"r\"(n));",
         "for (int i : {1, 2}) s[i] = 0;",
         "if (t) goto end; end: ;",
