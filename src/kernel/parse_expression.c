@@ -106,6 +106,8 @@ static Node *parse_named_cast(Parser *p)
 
 static Node *parse_construction(Parser *p, Node *type)
 {
+    if (!type)
+        parser_expected(p, "a type");
     Node *node = parser_begin_with(p, NODE_CONSTRUCT, type);
     if (parser_word(p) != W_LPAREN && parser_word(p) != W_LBRACE)
         parser_expected(p, "'(' after the type");

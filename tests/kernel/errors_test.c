@@ -95,6 +95,10 @@ Test(kernel_errors, slips_in_a_file)
     expect_error(IN_FILE("s[t = 0;"), "[", "never closed");
     expect_error(IN_FILE("s[t * ] = 0;"), "]", "expected an expression");
     expect_error(IN_FILE("this is not C;"), "not", "expected ';'");
+    Traced *traced = traced_run(
+        "k.cu", "__global__ void f() { __shared__ int s[4]; s[1 + typename] = 0; }", "--block 1");
+    cr_expect(strstr(traced_notes(traced), "expected a type"));
+    traced_free(traced);
     expect_error(IN_FILE("s[tt] = 0;"), "tt", "not declared");
     expect_error(IN_FILE("ss[t] = 0;"), "ss", "not declared");
     expect_error(IN_FILE("s[t \xE2\x80\x93 1] = 0;"), "\xE2\x80\x93", "no meaning in C");
