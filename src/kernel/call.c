@@ -75,7 +75,7 @@ void call_return(Machine *m, Node *value)
         declare_initialise(m, &result, value);
         return;
     }
-    Operand operand = evaluate(m, value);
+    Operand operand = evaluate_object(m, value);
     if (returns_reference(frame) && operand.kind == OPERAND_PLACE)
         operand = operand_value(place_address(m, &operand));
     else if (operand.type->kind != TYPE_RECORD)
@@ -295,7 +295,7 @@ static Operand call_value(Machine *m, Call *call, const Operand *callee)
 static Operand call_member(Machine *m, Call *call)
 {
     Node *member = call->node->a;
-    Operand self = evaluate(m, member->a), result;
+    Operand self = evaluate_object(m, member->a), result;
     if (member->op == W_ARROW)
         self = place_behind(m, place_load(m, &self), member);
     call->name = member->b;

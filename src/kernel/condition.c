@@ -147,7 +147,7 @@ static Operand evaluate_arm(Machine *m, Node *arm, const Mask *threads, const Te
     m->region = test->at_run_time ? region_within(region, ++m->serial) : region;
     m->guessing += test->origin != 0;
     machine_set_mask(m, threads);
-    Operand operand = evaluate(m, arm);
+    Operand operand = evaluate_object(m, arm);
     if (operand.type->kind != TYPE_RECORD)
         operand = operand_value(evaluate_operand_value(m, &operand, arm));
     else if (place_is_shared(&operand))

@@ -144,14 +144,15 @@ void declare_initialise(Machine *m, const Operand *place, Node *initial)
             call_constructor(m, place, NULL, 0);
     } else if (place->type->kind == TYPE_REFERENCE) {
         bool is_listed = initial->kind == NODE_BRACES && initial->list.count;
-        Operand target = evaluate(m, is_listed ? initial->list.items[0] : initial), slot = *place;
+        Operand target = evaluate_object(m, is_listed ? initial->list.items[0] : initial),
+                slot = *place;
         target = target.kind == OPERAND_PLACE ? target : place_snapshot(m, &target);
         slot.type = type_pointer(&m->types, place->type->target, place->type->to_volatile);
         place_store(m, &slot, place_address(m, &target));
     } else if (initial->kind == NODE_BRACES) {
         initialise_from_list(m, place, initial);
     } else {
-        Operand source = evaluate(m, initial);
+        Operand source = evaluate_object(m, initial);
         declare_assign(m, place, &source);
     }
 }
@@ -297,7 +298,7 @@ void declare_variable(Machine *m, Node *variable)
     if (is_overridden(m, variable, type, &source)) {
         declare_typed_from(m, variable, type, &source);
     } else if (initial && !is_list && type->kind != TYPE_ARRAY) {
-        source = evaluate(m, initial);
+        source = evaluate_object(m, initial);
         declare_typed_from(m, variable, type, &source);
         if (type->kind == TYPE_REFERENCE && type->target->kind == TYPE_ARRAY &&
             place_is_shared(&source)) {

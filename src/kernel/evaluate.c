@@ -57,7 +57,7 @@ static Operand evaluate_subscripted_name(Machine *m, Node *name)
 {
     Operand operand;
     if (scope_resolve(m, name, &operand))
-        return operand;
+        return operand.kind == OPERAND_TYPE ? evaluate_object(m, name) : operand;
     if (name->name->hides_shared || name->a)
         return undeclared(m, name);
     if (note_is_due(m, name, NOTE_ASSUMPTION)) {
@@ -73,11 +73,11 @@ static Operand evaluate_subscripted_name(Machine *m, Node *name)
 static Operand evaluate_index(Machine *m, Node *node)
 {
     Operand operands[2], result;
-    operands[0] =
-        node->a->kind == NODE_NAME ? evaluate_subscripted_name(m, node->a) : evaluate(m, node->a);
+    operands[0] = node->a->kind == NODE_NAME ? evaluate_subscripted_name(m, node->a)
+                                             : evaluate_object(m, node->a);
     if (operands[0].type->kind != TYPE_RECORD)
         return place_element(m, &operands[0], evaluate_value(m, node->b), node);
-    operands[1] = evaluate(m, node->b);
+    operands[1] = evaluate_object(m, node->b);
     if (call_operator(m, node, W_LBRACKET, operands, 2, &result))
         return result;
     if (!operands[0].type->record && operands[0].type->field_count) { /* a vector, as in HIP */
@@ -89,7 +89,7 @@ static Operand evaluate_index(Machine *m, Node *node)
 
 static Operand evaluate_member(Machine *m, Node *node)
 {
-    Operand whole = evaluate(m, node->a), member;
+    Operand whole = evaluate_object(m, node->a), member;
     if (node->op == W_ARROW)
         whole = place_behind(m, place_load(m, &whole), node);
     whole.node = node;
@@ -125,7 +125,7 @@ static bool is_assignable(Machine *m, const Operand *target, Node *node)
 
 static Operand evaluate_increment(Machine *m, Node *node)
 {
-    Operand target = evaluate(m, node->a);
+    Operand target = evaluate_object(m, node->a);
     Value old = place_load(m, &target);
     if (!is_assignable(m, &target, node->a))
         return target;
@@ -140,7 +140,7 @@ static Operand evaluate_unary(Machine *m, Node *node)
 {
     if (node->op == W_INCREMENT || node->op == W_DECREMENT)
         return evaluate_increment(m, node);
-    Operand operand = evaluate(m, node->a), result;
+    Operand operand = evaluate_object(m, node->a), result;
     if (node->op == W_AMPERSAND) { /* for a function, &f and *f are f */
         if (operand.kind == OPERAND_VALUE && type_is_scalar(operand.type))
             operand = place_snapshot(m, &operand);
@@ -184,7 +184,7 @@ static Operand evaluate_side(Machine *m, Node *node)
     const Value *local = local_scalar(m, node);
     if (local)
         return operand_value(*local);
-    Operand operand = evaluate(m, node);
+    Operand operand = evaluate_object(m, node);
     if (operand.kind == OPERAND_VALUE || operand.type->kind == TYPE_RECORD)
         return operand;
     return operand_value(evaluate_operand_value(m, &operand, node));
@@ -236,7 +236,7 @@ static Operand evaluate_assignment(Machine *m, Node *node)
         operands[1] = evaluate_side(m, node->b);
     if (operands[1].kind == OPERAND_VALUE && node->a->kind != NODE_NAME && local_scalar(m, node->b))
         operands[1].value = value_copy(m, operands[1].value); /* s[i++] = i */
-    operands[0] = evaluate(m, node->a);
+    operands[0] = evaluate_object(m, node->a);
     if (!is_assignable(m, &operands[0], node->a)) {
         place_touch(m, &operands[1]);
         return operands[0];
@@ -259,7 +259,7 @@ static Operand evaluate_cast(Machine *m, Node *node)
     const Type *type = resolve_type(m, node->a);
     if (node->b->kind == NODE_BRACES)
         return declare_construct(m, type, node->b, node);
-    Operand operand = evaluate(m, node->b);
+    Operand operand = evaluate_object(m, node->b);
     if (type->kind == TYPE_REFERENCE) {
         operand.type = operand.kind == OPERAND_PLACE ? type->target : operand.type;
         operand.is_volatile = type->to_volatile;
@@ -348,6 +348,14 @@ Value evaluate_operand_value(Machine *m, const Operand *operand, Node *node)
     if (operand->kind == OPERAND_TYPE)
         machine_fail(m, node, "%s is a type, where a value is needed", operand->type->name);
     return place_load(m, operand);
+}
+
+Operand evaluate_object(Machine *m, Node *node)
+{
+    Operand operand = evaluate(m, node);
+    if (operand.kind == OPERAND_TYPE)
+        evaluate_operand_value(m, &operand, node);
+    return operand;
 }
 
 Value evaluate_value(Machine *m, Node *node)

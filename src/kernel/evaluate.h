@@ -6,6 +6,8 @@
 
 /* Reads nothing that the expression only names: `a[i]` gives a place. */
 Operand evaluate(Machine *m, Node *node);
+/* The same, where a type's name would make no sense. */
+Operand evaluate_object(Machine *m, Node *node);
 Value evaluate_value(Machine *m, Node *node);
 Value evaluate_operand_value(Machine *m, const Operand *operand, Node *node);
 /* With no thread active, so with no effect: for its type and its constant value. */

@@ -82,6 +82,9 @@ Test(kernel_errors, slips_in_a_scenario)
     expect_error(ACCESS("load: s[tid * 0.5]"), "tid *", "must be an integer");
     expect_error(ACCESS("load: s[08]"), "08", "octal");
     expect_error(ACCESS("load: s[tid +]"), "]", "expected an expression");
+    expect_error(STATEMENT("s[0] = tid ? float4 : 1;"), "float4", "where a value is needed");
+    expect_error(STATEMENT("s[0] = float4 + 1;"), "float4", "where a value is needed");
+    expect_error(STATEMENT("s[0] = float4[1];"), "float4", "where a value is needed");
     expect_error(ACCESS("load: tid"), "tid", "not an element of a shared array");
     expect_error("k.yaml", "arrays:\n  s: {type: int, shape: tid}\nkernel: s[0] = 0;", 2, "tid",
                  "must be a constant");
