@@ -99,7 +99,10 @@ static uint32_t element_bytes(const Instruction *instruction)
 static Instruction read_instruction(Slice text)
 {
     static const char space[] = " \t\n\r";
-    Instruction instruction = {0};
+    Slice none = {text.end, text.end};
+    Instruction instruction = {.guard = none};
+    for (size_t i = 0; i < MOST_OPERANDS; i++)
+        instruction.operands[i] = none;
     while (text.start < text.end && strchr("{} \t\n\r", *text.start))
         text.start++;
     if (text.start < text.end && *text.start == '@')

@@ -109,6 +109,7 @@ Test(kernel_unknown, what_is_not_understood_is_named_and_makes_the_totals_incomp
         "asm(\"st.shared.b32 [%0], 1;\" :: \"r\"(n));",
         "for (int i : {1, 2}) s[i] = 0;",
         "if (t) goto end; end: ;",
+        "asm(\"ld.shared.u32; cp.async.ca.shared.global; mov.u32 a;\");",
     };
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         Traced *traced = run_body("struct Holder { int *at; }; struct Bits { int low : 3; }; "
