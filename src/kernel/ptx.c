@@ -27,7 +27,7 @@ typedef struct {
     Machine *m;
     Node *statement;
     Register *registers;
-    size_t count;
+    size_t operand_count, count;
 } Assembly;
 
 typedef struct {
@@ -122,9 +122,9 @@ static Register *find_register(Assembly *assembly, Slice name)
 {
     if (length_of(name) > 1 && name.start[0] == '%' && isdigit((unsigned char)name.start[1])) {
         size_t index = strtoul(name.start + 1, NULL, 10);
-        return index < assembly->statement->list.count ? &assembly->registers[index] : NULL;
+        return index < assembly->operand_count ? &assembly->registers[index] : NULL;
     }
-    for (size_t i = assembly->statement->list.count; i < assembly->count; i++) {
+    for (size_t i = assembly->operand_count; i < assembly->count; i++) {
         Slice known = assembly->registers[i].name;
         if (length_of(known) == length_of(name) &&
             memcmp(known.start, name.start, length_of(name)) == 0)
@@ -374,7 +374,7 @@ static void run_instruction(Assembly *assembly, const Instruction *instruction)
 __attribute__((noinline)) void ptx_execute(Machine *m, Node *statement)
 {
     Register registers[MOST_REGISTERS] = {0};
-    Assembly assembly = {m, statement, registers, statement->list.count};
+    Assembly assembly = {m, statement, registers, statement->list.count, statement->list.count};
     if (assembly.count > MOST_REGISTERS)
         machine_fail(m, statement, "this passes the limit of %d operands", MOST_REGISTERS);
     for (size_t i = 0; i < assembly.count; i++) {
