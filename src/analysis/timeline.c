@@ -333,11 +333,6 @@ Dim3 timeline_block(const Timeline *timeline)
     return timeline->recording.block;
 }
 
-uint64_t timeline_step_count(const Timeline *timeline)
-{
-    return timeline->recording.step_count;
-}
-
 uint64_t timeline_occurrences(const Timeline *timeline, uint32_t site)
 {
     return recording_occurrences(&timeline->recording, site);

@@ -52,7 +52,6 @@ const TimelineRequest *timeline_request(const Timeline *timeline);
 /* The block's own trace: trace_count it for the block's totals. */
 Trace *timeline_trace(Timeline *timeline);
 Dim3 timeline_block(const Timeline *timeline);
-uint64_t timeline_step_count(const Timeline *timeline);
 /* How often the block executes the site, as written. */
 uint64_t timeline_occurrences(const Timeline *timeline, uint32_t site);
 

@@ -212,17 +212,6 @@ void totals_free(Totals *totals)
     *totals = (Totals){0};
 }
 
-Counts totals_of_line(const Totals *totals, const Model *model, const char *path, int line)
-{
-    size_t count;
-    const Site *sites = kernel_sites(model->kernel, &count);
-    Counts sum = {0};
-    for (uint32_t i = 0; i < count; i++)
-        if (sites[i].position.line == line && strcmp(sites[i].position.path, path) == 0)
-            counts_add(&sum, totals_site(totals, i)->counts);
-    return sum;
-}
-
 int64_t totals_worst_site(const Totals *totals)
 {
     int64_t found = -1;

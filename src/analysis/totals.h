@@ -64,8 +64,6 @@ void totals_free(Totals *totals);
 
 /* By the kernel's index; all zeros for a site that was never counted. */
 const SiteTotals *totals_site(const Totals *totals, uint32_t site);
-/* The sum over the sites on one line of one file. */
-Counts totals_of_line(const Totals *totals, const Model *model, const char *path, int line);
 /* The site of the worst request, or -1 if there is no request. */
 int64_t totals_worst_site(const Totals *totals);
 

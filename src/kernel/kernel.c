@@ -243,7 +243,8 @@ static void evaluate_table(void *context)
     }
 }
 
-/* Layouts ask often, and their text need not outlive the call, so nothing of it is kept. */
+/* Layouts ask often, so their tokens do not count towards the limit. Notes are dropped, as the
+ * text that they point into need not outlive the call. */
 static bool evaluate_aside(Table *table, void (*work)(void *), Error *error)
 {
     Unit *unit = &table->kernel->unit;

@@ -13,8 +13,6 @@ void exercise_panel_open(App *app, Scenario *scenario);
 
 /* The lesson's step on the screen, from 1; 0 if no lesson is open. */
 int guide_step(const App *app);
-/* Whether that step asks a question and its answer is showing. */
-bool guide_is_answered(const App *app);
 /* For flags: the overrides that the scenario was opened with stand, whatever the step sets. */
 bool guide_go_to_step(App *app, int step, bool answered, Error *error);
 

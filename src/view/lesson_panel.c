@@ -427,12 +427,6 @@ int guide_step(const App *app)
     return lesson ? (int)lesson->step + 1 : 0;
 }
 
-bool guide_is_answered(const App *app)
-{
-    const LessonPanel *lesson = open_lesson(app);
-    return lesson && current_step(lesson)->asks && lesson->stage != STAGE_ASKING;
-}
-
 bool guide_go_to_step(App *app, int step, bool answered, Error *error)
 {
     LessonPanel *lesson = open_lesson(app);
